@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 const page = "http://localhost:1/?a=1&b=2"
@@ -55,10 +54,9 @@ func TestOpen(t *testing.T) {
 			}
 			host := exec.Command(os.Args[0], append([]string{"open"}, c.args...)...)
 			host.Env = []string{"HOME=" + home, "PATH=" + home + "/steered", "BROWSER=steered", "DISPLAY=" + c.display, "GORACE=atexit_sleep_ms=0"}
-			began := time.Now()
 			failure, err := host.Output()
 			if err != nil || (len(failure) == 0) != (c.failure == "") || !strings.Contains(string(failure), c.failure) {
-				t.Errorf("after %v: got %q, %v; want %q", time.Since(began), failure, err, c.failure)
+				t.Errorf("got %q, %v; want %q", failure, err, c.failure)
 			}
 			if opened, _ := os.ReadFile(filepath.Join(home, "opened")); strings.TrimSpace(string(opened)) != c.opened {
 				t.Errorf("opened %q, want %q", opened, c.opened)

@@ -35,7 +35,7 @@ func TestWindowsShimRefusals(t *testing.T) {
 }
 
 func TestIsBatch(t *testing.T) {
-	for path, want := range map[string]bool{"npx.cmd": true, "RUN.BAT": true, "npx.cmd. ": true, "node.exe": false, "cmd": false} {
+	for path, want := range map[string]bool{"npx.cmd": true, "RUN.BAT": true, "npx.cmd .": true, "node.exe": false, "cmd": false} {
 		if isBatch(path) != want {
 			t.Errorf("isBatch(%q) = %v", path, !want)
 		}
