@@ -104,6 +104,7 @@ type window struct {
 func (w *window) start(ctx, app context.Context, o Options) {
 	w.app = app
 	close(w.started)
+	confine()
 	target, _ := json.Marshal(o.URL) // a string always encodes
 	wailsruntime.WindowExecJS(app, "location.replace("+string(target)+")")
 	go w.deliverNotices(ctx)
