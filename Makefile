@@ -1,0 +1,82 @@
+# make desktop   build the window and open it (ARGS=demo for the demo)
+# make test      run every check; each step is a target of its own too
+#
+# Both install what they lack. Go must be there already, and Node for the tests.
+
+TAGS := desktop,production,webkit2_41
+
+GOLANGCI_VERSION := v2.16.0
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wicket-tools
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+
+# npm writes these last, so they are older than the lock file when an install is stale.
+FRONTEND_MODULES := frontend/node_modules/.package-lock.json
+TEST_MODULES := tests/node_modules/.package-lock.json
+
+ifeq ($(shell uname -s),Darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+CHECKS := lint-go lint-web vet typecheck check-dist check-tidy test-go test-browser
+
+.PHONY: build desktop frontend icons test $(CHECKS) setup-desktop setup-test
+.NOTPARALLEL:
+
+build: setup-desktop
+	go build -tags $(TAGS) -o build/bin/wicket .
+
+desktop: build
+	build/bin/wicket $(ARGS)
+
+# Rebuilds the committed frontend/dist.
+frontend: $(FRONTEND_MODULES)
+	npm --prefix frontend run build
+
+# Redraws the committed icons from build/appicon.svg. Needs rsvg-convert and ImageMagick.
+icons:
+	rsvg-convert -w 1024 -o build/appicon.png build/appicon.svg
+	rsvg-convert -w 192 -o app/desktop/icon.png build/appicon.svg
+	convert build/appicon.png -define icon:auto-resize=128,48,32,16 build/windows/icon.ico
+
+test: $(CHECKS)
+
+lint-go: setup-test $(GOLANGCI)
+	$(GOLANGCI) run --allow-serial-runners ./...
+
+lint-web: $(FRONTEND_MODULES)
+	npm --prefix frontend run lint
+
+# The macOS window needs cgo and Apple's SDK, so only a Mac can vet it.
+vet: setup-test
+	go vet ./...
+	go vet -tags $(TAGS) ./...
+	GOOS=windows CGO_ENABLED=0 go vet -tags $(TAGS) ./...
+	GOOS=darwin CGO_ENABLED=0 go vet ./...
+
+typecheck: $(FRONTEND_MODULES) $(TEST_MODULES)
+	npm --prefix frontend run typecheck
+	npm --prefix tests run typecheck
+
+check-dist: $(FRONTEND_MODULES)
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && \
+	npm --prefix frontend run build -- --outDir "$$fresh" --emptyOutDir --logLevel warn && \
+	{ diff -rq frontend/dist "$$fresh" || { echo 'frontend/dist is stale: run `make frontend` and commit the result.' >&2; exit 1; }; }
+
+check-tidy:
+	go mod tidy -diff
+
+# The desktop tags only add tests, so one run covers both builds.
+test-go: setup-test $(TEST_MODULES)
+	go test -race -tags $(TAGS) ./...
+
+test-browser: setup-test $(TEST_MODULES)
+	npm --prefix tests test
+
+setup-desktop setup-test:
+	@build/setup.sh $(@:setup-%=%)
+
+%/node_modules/.package-lock.json: %/package.json %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
+
+$(GOLANGCI):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
