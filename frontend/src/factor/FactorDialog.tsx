@@ -1,0 +1,26 @@
+import { Summary } from "../summary/Summary";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Notice } from "../ui/Notice";
+import { challenge } from "./authorize";
+import { FactorForm } from "./FactorForm";
+
+/** The one dialog in which `authorize` asks for a factor. */
+export function FactorDialog() {
+  if (!challenge.value) return null;
+  const { need, attempt, cancel } = challenge.value;
+  return (
+    <Dialog title={need.summary?.title ?? "Confirm this change"} onClose={cancel}>
+      {need.summary && <Summary summary={need.summary} />}
+      <footer>
+        {need.factors?.length ? (
+          <FactorForm factors={need.factors} focus onFactor={attempt}>
+            <Button onClick={cancel}>Cancel</Button>
+          </FactorForm>
+        ) : (
+          <Notice tone="warn">This needs a passkey. Add one in Settings, then try again.</Notice>
+        )}
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Page } from "../api/types";
+import { Button, CopyButton } from "../ui/Button";
+import { Progress } from "../ui/Notice";
+
+export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => void }) {
+  return (
+    <div class="passkey-wait stack tight">
+      <Progress>Waiting for your passkey</Progress>
+      {page.code && (
+        <>
+          <p>Type this code into the page that opened in your browser.</p>
+          <output class="code" aria-label="Enrolment code">
+            {page.code}
+          </output>
+        </>
+      )}
+      <p class="muted">
+        {page.code ? "No page? Open " : "A page opened in your browser. If you cannot see it, open "}
+        <a href={page.url} target="_blank" rel="noreferrer">
+          {page.url}
+        </a>
+      </p>
+      <div class="row">
+        <CopyButton text={page.url}>Copy the address</CopyButton>
+        <Button onClick={onCancel}>Cancel</Button>
+      </div>
+    </div>
+  );
+}

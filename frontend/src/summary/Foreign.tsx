@@ -1,0 +1,56 @@
+// Text that a server or a caller supplied. It is always set in the fixed-width face, which the
+// host's own words never use, and it cannot reorder the text around it.
+
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { count } from "../ui/format";
+import { blocks, measure, spellOut, splitEscapes } from "./text";
+
+/** A name or a short phrase. */
+export function Foreign({ text }: { text: string }) {
+  return <bdi class="foreign">{highlight(spellOut(text))}</bdi>;
+}
+
+function highlight(text: string) {
+  return splitEscapes(text).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece));
+}
+
+/** A value of any length, whole. A long one scrolls, and says how long it is. */
+export function ForeignBlock({ text, label, literal }: { text: string; label: string; literal?: boolean }) {
+  const { lines, characters, content } = useMemo(
+    () => ({
+      ...measure(text),
+      content: blocks(spellOut(text)).map((block, i) => <Block key={i} text={block} first={i === 0} />),
+    }),
+    [text],
+  );
+  const style = literal ? "foreign value literal" : "foreign value";
+  if (lines <= 8 && characters <= 480) return <div class={style}>{content}</div>;
+  return (
+    <div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets the keyboard scroll only what has a tabindex. */}
+      <section class={`${style} long`} tabIndex={0} aria-label={label}>
+        {content}
+      </section>
+      <p class="about">
+        {count(lines, "line")}, {count(characters, "character")}
+      </p>
+    </div>
+  );
+}
+
+/** All text is in the page from the start, but a later block is laid out and highlighted only once in view. */
+function Block({ text, first }: { text: string; first: boolean }) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [seen, setSeen] = useState(first);
+  useEffect(() => {
+    if (seen || !ref.current) return;
+    const observer = new IntersectionObserver((entries) => setSeen(entries.some((entry) => entry.isIntersecting)));
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [seen]);
+  return (
+    <div ref={ref} class={first ? undefined : "later"}>
+      {seen ? highlight(text) : text}
+    </div>
+  );
+}

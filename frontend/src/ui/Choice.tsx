@@ -1,0 +1,87 @@
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+
+export interface Option<T> {
+  value: T;
+  label: string;
+  disabled?: boolean;
+}
+
+interface Props<T> {
+  label: string;
+  value: T;
+  options: Option<T>[];
+  onChange: (value: T) => void;
+}
+
+/** The options of a record from value to label. */
+export function optionsOf<T extends string>(labels: Record<T, string>): Option<T>[] {
+  return (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }));
+}
+
+/** A drop-down list. It is disabled when there is nothing else to choose. */
+export function Select<T extends string>({ label, value, options, onChange }: Props<T>) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        value={value}
+        disabled={options.every((option) => option.disabled || option.value === value)}
+        onChange={(event) => onChange(event.currentTarget.value as T)}
+      >
+        {options.map((option) => (
+          <option key={option.value} value={option.value} disabled={option.disabled}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** A few radio buttons, drawn side by side. */
+export function Segments<T extends string>({ label, value, options, onChange }: Props<T>) {
+  const name = useId();
+  return (
+    <div class="segments" role="radiogroup" aria-label={label}>
+      {options.map((option) => (
+        <label key={option.value}>
+          <input type="radio" name={name} checked={option.value === value} onChange={() => onChange(option.value)} />
+          {option.label}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+interface CheckboxProps {
+  checked: boolean;
+  disabled?: boolean;
+  hint?: string;
+  onChange: (checked: boolean) => void;
+  children: ComponentChildren;
+}
+
+export function Checkbox({ checked, disabled, hint, onChange, children }: CheckboxProps) {
+  const id = useId();
+  return (
+    <div class="checkbox">
+      <input
+        id={id}
+        type="checkbox"
+        checked={checked}
+        disabled={disabled}
+        aria-describedby={hint && `${id}-hint`}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      <label for={id}>{children}</label>
+      {hint && (
+        <p id={`${id}-hint`} class="about">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,11 @@
+import { CopyButton } from "./Button";
+
+/** Text to take elsewhere. `name` finishes "Copy …". */
+export function Copyable({ name, text }: { name: string; text: string }) {
+  return (
+    <figure class="copyable" aria-label={name}>
+      <pre>{text}</pre>
+      <CopyButton text={text} label={`Copy ${name}`} />
+    </figure>
+  );
+}

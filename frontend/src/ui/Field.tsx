@@ -1,0 +1,96 @@
+import { Eye, EyeOff } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import { Button } from "./Button";
+import { Problem } from "./Notice";
+import { useFocus } from "./useFocus";
+
+interface Props {
+  label: string;
+  value: string;
+  onInput: (value: string) => void;
+  type?: "text" | "password" | "number";
+  hint?: ComponentChildren;
+  error?: string;
+  placeholder?: string;
+  autocomplete?: "current-password" | "new-password" | "off";
+  optional?: boolean;
+  mono?: boolean;
+  numeric?: boolean;
+  focus?: boolean;
+}
+
+// Names, commands and secrets must reach the host as typed, and never a spelling service.
+const verbatim = { spellcheck: false, autocapitalize: "off", autocorrect: "off" } as const;
+
+export function Field(props: Props) {
+  const { label, hint, error, type = "text" } = props;
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input
+        {...verbatim}
+        {...({ type, step: type === "number" ? "any" : undefined } as { type: "text" })}
+        ref={useFocus<HTMLInputElement>(props.focus ?? false)}
+        id={id}
+        class={props.mono ? "mono" : undefined}
+        value={props.value}
+        placeholder={props.placeholder}
+        autocomplete={props.autocomplete ?? "off"}
+        inputMode={props.numeric ? "numeric" : undefined}
+        required={!props.optional}
+        aria-invalid={Boolean(error)}
+        aria-describedby={`${id}-about`}
+        onInput={(event) => props.onInput(event.currentTarget.value)}
+      />
+      <div id={`${id}-about`} class="about">
+        {error ? <Problem message={error} /> : hint}
+      </div>
+    </div>
+  );
+}
+
+/** A masked value. It is a textarea because a password input drops the line breaks of a pasted key. */
+export function SecretField({ label, value, onInput, focus }: Pick<Props, "label" | "value" | "onInput" | "focus">) {
+  const id = useId();
+  const [shown, setShown] = useState(false);
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <div class="secret">
+        <textarea
+          {...verbatim}
+          ref={useFocus<HTMLTextAreaElement>(focus ?? false)}
+          id={id}
+          class={shown ? "mono" : "mono masked"}
+          rows={Math.min(8, value.split("\n").length)}
+          value={value}
+          autocomplete="off"
+          required
+          onInput={(event) => onInput(event.currentTarget.value)}
+        />
+        <Button
+          look="quiet"
+          icon={shown ? EyeOff : Eye}
+          label={shown ? "Hide" : "Show"}
+          onClick={() => setShown(!shown)}
+        />
+      </div>
+      <div class="about">{value.endsWith("\n") && "It ends with a line break, which is kept."}</div>
+    </div>
+  );
+}
+
+export function Search({ label, value, onInput }: Pick<Props, "label" | "value" | "onInput">) {
+  return (
+    <input
+      {...verbatim}
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onInput={(event) => onInput(event.currentTarget.value)}
+    />
+  );
+}

@@ -1,0 +1,40 @@
+import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { Spinner } from "./Button";
+import { sentence } from "./format";
+
+export type Tone = "neutral" | "good" | "warn" | "bad";
+
+/** An error, placed beside its cause. Draws nothing without a message. */
+export function Problem({ message }: { message?: string }) {
+  if (!message) return null;
+  return (
+    <p class="problem" role="alert">
+      <CircleAlert aria-hidden />
+      <span>{sentence(message)}</span>
+    </p>
+  );
+}
+
+export function Notice(props: { tone?: Tone; icon?: LucideIcon; children: ComponentChildren }) {
+  const { tone = "neutral", icon: Icon = tone === "warn" ? TriangleAlert : Info } = props;
+  return (
+    <div class={`notice ${tone}`}>
+      <Icon aria-hidden />
+      <div>{props.children}</div>
+    </div>
+  );
+}
+
+export function Badge({ tone = "neutral", children }: { tone?: Tone; children: ComponentChildren }) {
+  return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function Progress({ children }: { children: ComponentChildren }) {
+  return (
+    <p class="progress" role="status">
+      <Spinner />
+      {children}
+    </p>
+  );
+}
