@@ -1,0 +1,88 @@
+import { Activity as ActivityIcon, CircleCheck, ShieldCheck } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { call } from "../api/session";
+import { useQuery } from "../api/useQuery";
+import { Button } from "../ui/Button";
+import { count } from "../ui/format";
+import { Notice, Problem } from "../ui/Notice";
+import { Empty, Loaded, Screen } from "../ui/Screen";
+import { useAction } from "../ui/useAction";
+import { type Filter, Filters } from "./Filters";
+import { Records } from "./Records";
+
+const step = 100;
+const most = 1000;
+
+export function Activity() {
+  const [filter, setFilter] = useState<Filter>({});
+  // The whole span is loaded again on each change, since an action's outcome comes after its record.
+  const [span, setSpan] = useState<{ limit: number; before?: number }>({ limit: step });
+  const records = useQuery("record.list", { ...filter, ...span }, "records");
+  const [verified, setVerified] = useState<number>();
+  const verification = useAction();
+  const list = records.data ?? [];
+  const filtered = Object.values(filter).some(Boolean);
+
+  async function verify() {
+    setVerified(undefined);
+    setVerified((await call("record.verify", {})).records);
+  }
+
+  function more() {
+    setSpan(span.limit < most ? { ...span, limit: span.limit + step } : { limit: step, before: list.at(-1)?.seq });
+  }
+
+  return (
+    <Screen
+      title="Activity"
+      about="Every call and every change, in a log that cannot be edited unnoticed."
+      actions={
+        <Button icon={ShieldCheck} busy={verification.busy} onClick={() => verification.run(verify)}>
+          Verify the log
+        </Button>
+      }
+    >
+      <div class="live" role="status">
+        {verified !== undefined && (
+          <Notice tone="good" icon={CircleCheck}>
+            The log is intact: {count(verified, "record")} checked.
+          </Notice>
+        )}
+      </div>
+      <Problem message={verification.error} />
+      <div class="section">
+        <Filters
+          filter={filter}
+          records={list}
+          onChange={(next) => {
+            setFilter(next);
+            setSpan({ limit: step });
+          }}
+        />
+        <Loaded query={records}>
+          {() =>
+            list.length > 0 ? (
+              <Records records={list} />
+            ) : filtered || span.before ? (
+              <Empty title="No record matches" about="Widen the filters to see more." />
+            ) : (
+              <Empty
+                icon={ActivityIcon}
+                title="Nothing has happened yet"
+                about="Connect a client, and its calls appear here as they happen."
+              />
+            )
+          }
+        </Loaded>
+        <div class="row">
+          {(list.length === span.limit || (records.loading && list.length > 0)) && (
+            <Button busy={records.loading} onClick={more}>
+              {span.limit < most ? "Load more" : "Show older records"}
+            </Button>
+          )}
+          {span.before !== undefined && <Button onClick={() => setSpan({ limit: step })}>Back to the newest</Button>}
+        </div>
+      </div>
+    </Screen>
+  );
+}

@@ -1,0 +1,51 @@
+import type { AuditRecord, Outcome } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { Select } from "../ui/Choice";
+import { outcomes } from "./outcomes";
+
+export interface Filter {
+  caller?: string;
+  server?: string;
+  outcome?: Outcome;
+}
+
+interface Props {
+  filter: Filter;
+  /** The records in view, which may name clients and servers that are gone. */
+  records: AuditRecord[];
+  onChange: (filter: Filter) => void;
+}
+
+export function Filters({ filter, records, onChange }: Props) {
+  const known = {
+    caller: useQuery("client.list", {}, "policy").data ?? [],
+    server: useQuery("server.list", {}, "policy").data ?? [],
+  };
+
+  function options(field: "caller" | "server") {
+    const names = [
+      "",
+      filter[field] ?? "",
+      ...known[field].map(({ name }) => name),
+      ...records.map((record) => record[field]),
+    ];
+    return [...new Set(names)].sort().map((value) => ({ value, label: value || "All" }));
+  }
+
+  const set = (field: keyof Filter) => (value: string) => onChange({ ...filter, [field]: value || undefined });
+  return (
+    <div class="filters">
+      <Select label="Caller" value={filter.caller ?? ""} options={options("caller")} onChange={set("caller")} />
+      <Select label="Server" value={filter.server ?? ""} options={options("server")} onChange={set("server")} />
+      <Select
+        label="Outcome"
+        value={filter.outcome ?? ""}
+        options={[
+          { value: "", label: "All" },
+          ...Object.entries(outcomes).map(([value, { label }]) => ({ value, label })),
+        ]}
+        onChange={set("outcome")}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { useState } from "preact/hooks";
+import type { AuditRecord } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { factorNames } from "../factor/FactorForm";
+import { Foreign, ForeignBlock } from "../summary/Foreign";
+import { Rows } from "../summary/Summary";
+import { Dialog } from "../ui/Dialog";
+import { Facts } from "../ui/Facts";
+import { duration, moment } from "../ui/format";
+import { Badge } from "../ui/Notice";
+import { Loaded } from "../ui/Screen";
+import { outcomes } from "./outcomes";
+
+export function Records({ records }: { records: AuditRecord[] }) {
+  const [shown, setShown] = useState<number>();
+  return (
+    <>
+      <table class="card table records" aria-label="Records">
+        <thead>
+          <tr>
+            <th>What</th>
+            <th>Server</th>
+            <th>Caller</th>
+            <th>Outcome</th>
+            <th class="last">Time</th>
+          </tr>
+        </thead>
+        <tbody>
+          {records.map((record) => (
+            <tr key={record.seq}>
+              <td class="lead">
+                <button type="button" onClick={() => setShown(record.seq)}>
+                  {record.tool ? <Foreign text={record.tool} /> : "A request"}
+                </button>
+              </td>
+              <td class="muted">{record.server}</td>
+              <td class="muted">{record.caller || "Unknown token"}</td>
+              <td>
+                <OutcomeBadge record={record} />{" "}
+                {record.factor && <span class="muted small">{factorNames[record.factor]}</span>}
+              </td>
+              <td class="last muted small">
+                <time dateTime={record.time}>{moment(record.time)}</time>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {shown !== undefined && <Detail seq={shown} onClose={() => setShown(undefined)} />}
+    </>
+  );
+}
+
+function OutcomeBadge({ record }: { record: AuditRecord }) {
+  const { label, tone } = outcomes[record.outcome];
+  return <Badge tone={tone}>{record.count > 1 ? `${label} ×${record.count.toLocaleString("en")}` : label}</Badge>;
+}
+
+function Detail({ seq, onClose }: { seq: number; onClose: () => void }) {
+  const query = useQuery("record.show", { seq }, "records");
+  return (
+    <Dialog title={`Record ${seq}`} wide onClose={onClose}>
+      <Loaded query={query}>
+        {(record) => (
+          <>
+            <Facts
+              facts={{
+                Outcome: (
+                  <>
+                    <OutcomeBadge record={record} /> {outcomes[record.outcome].meaning}
+                  </>
+                ),
+                Code: record.code && <code>{record.code}</code>,
+                What: record.tool && <Foreign text={record.tool} />,
+                Server: record.server,
+                Caller: record.caller || "Unknown token",
+                "Confirmed with": record.factor && factorNames[record.factor],
+                Time: moment(record.time),
+                Took: record.micros > 0 && duration(record.micros),
+                Profile: { webui: "WebUI", agent: "Agent", "": "" }[record.profile],
+              }}
+            />
+            {record.detail && <ForeignBlock text={record.detail} label="Detail" />}
+            {record.rows.length > 0 && <Rows caption="Values" rows={record.rows} />}
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}

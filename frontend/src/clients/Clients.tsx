@@ -1,0 +1,115 @@
+import { Bot, Plus, Trash2 } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Client } from "../api/types";
+import { useQuery } from "../api/useQuery";
+import { authorize } from "../factor/authorize";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
+import { date } from "../ui/format";
+import { Empty, Loaded, Screen } from "../ui/Screen";
+import { Connect, type Credential } from "./Connect";
+import { PoolChoice, Pools } from "./Pools";
+
+export function Clients() {
+  const clients = useQuery("client.list", {}, "policy");
+  const [adding, setAdding] = useState(false);
+  const [added, setAdded] = useState<Credential>();
+  return (
+    <Screen
+      title="Clients"
+      about="The programs that may call your tools. Each has a token of its own."
+      actions={
+        <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+          Add client
+        </Button>
+      }
+    >
+      <Loaded query={clients}>
+        {(list) =>
+          list.length === 0 ? (
+            <Empty
+              icon={Bot}
+              title="No clients yet"
+              about="Add one for each AI app, and paste its settings into that app."
+            />
+          ) : (
+            <ul class="card list" aria-label="Clients">
+              {list.map((client) => (
+                <ClientItem key={client.name} client={client} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <Pools />
+      {adding && <AddClient onAdded={setAdded} onClose={() => setAdding(false)} />}
+      {added && !adding && <Connect credential={added} onClose={() => setAdded(undefined)} />}
+    </Screen>
+  );
+}
+
+function ClientItem({ client }: { client: Client }) {
+  const { name } = client;
+  const [draft, setDraft] = useState<string[]>();
+  const [removing, setRemoving] = useState(false);
+  return (
+    <li class="item">
+      <span class="tile">
+        <Bot aria-hidden />
+      </span>
+      <div class="body">
+        <strong>{name}</strong>
+        <span class="muted small">
+          {client.pools.length > 0 ? `Pools: ${client.pools.join(", ")}` : "No pools"} · Added {date(client.created)}
+        </span>
+      </div>
+      <div class="row">
+        <Button look="quiet" label={`Edit pools of ${name}`} onClick={() => setDraft(client.pools)}>
+          Edit pools
+        </Button>
+        <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
+      </div>
+      {draft && (
+        <FormDialog
+          title={`Pools of ${name}`}
+          verb="Save"
+          onSubmit={() => authorize("client.set", { name, pools: draft })}
+          onClose={() => setDraft(undefined)}
+        >
+          <PoolChoice chosen={draft} onChange={setDraft} />
+        </FormDialog>
+      )}
+      {removing && (
+        <FormDialog
+          title={`Remove ${name}?`}
+          verb="Remove client"
+          danger
+          onSubmit={() => authorize("client.remove", { name })}
+          onClose={() => setRemoving(false)}
+        >
+          <p>Its token stops working at once. Its records stay in Activity.</p>
+        </FormDialog>
+      )}
+    </li>
+  );
+}
+
+function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const [pools, setPools] = useState<string[]>([]);
+  const add = () => authorize("client.add", { name: name.trim(), pools }).then(onAdded);
+  return (
+    <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>
+      <Field
+        label="Name"
+        hint="You will see it on each confirmation and record."
+        placeholder="claude-desktop"
+        focus
+        value={name}
+        onInput={setName}
+      />
+      <PoolChoice chosen={pools} onChange={setPools} />
+    </FormDialog>
+  );
+}

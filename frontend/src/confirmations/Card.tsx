@@ -1,0 +1,113 @@
+import { CircleCheck } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useMemo, useState } from "preact/hooks";
+import type { Options } from "../api/request";
+import { call } from "../api/session";
+import type { Confirmation } from "../api/types";
+import { AddPasskey } from "../factor/AddPasskey";
+import { FactorForm } from "../factor/FactorForm";
+import { Summary } from "../summary/Summary";
+import { Button } from "../ui/Button";
+import { Badge, Notice, Problem } from "../ui/Notice";
+import { useAction } from "../ui/useAction";
+import { Countdown } from "./Countdown";
+import { type Answer, Ending } from "./Ending";
+
+interface Props {
+  confirmation: Confirmation;
+  /** The host lists it no more, and `confirmation` is how it last stood. */
+  ended?: boolean;
+  /** The owner came here to answer it, so its factor control takes the keyboard. */
+  focus: boolean;
+  /** Authorizes enrolment in the demo. */
+  passphrase?: string;
+  /** What to offer once it is answered. */
+  children?: ComponentChildren;
+}
+
+/** One confirmation. Key it by id, so that nothing typed for one call reaches another. */
+export function Card({ confirmation, ended, focus, passphrase, children }: Props) {
+  const { id, summary, state, strict, factors, waiting } = confirmation;
+  const [answer, setAnswer] = useState<Answer>();
+  const [sent, setSent] = useState(false);
+  const declining = useAction();
+  const titleId = useId();
+  const endedAt = useMemo(() => (ended ? Date.now() : 0), [ended]);
+  // The list can change before the reply to an answer comes. The form stays until then, or its request would be cut off.
+  const shown = sent ? "open" : ended ? "ended" : state;
+
+  // An approval that lapses is asked for again.
+  useEffect(() => {
+    if (state === "open") setAnswer(undefined);
+  }, [state]);
+
+  async function send(given: Answer, options?: Options) {
+    setSent(true);
+    try {
+      await call(given === "confirmed" ? "confirmation.approve" : "confirmation.decline", { id }, options);
+      setAnswer(given);
+    } finally {
+      setSent(false);
+    }
+  }
+
+  const decline = (
+    <Button busy={declining.busy} onClick={() => declining.run(() => send("declined"))}>
+      Decline
+    </Button>
+  );
+
+  return (
+    <article class="card confirmation" aria-labelledby={titleId}>
+      <header>
+        <h2 id={titleId}>{summary.title}</h2>
+        <p class="row muted small">
+          {strict && <Badge tone="warn">Passkey only</Badge>}
+          {ended ? (
+            <span>No longer waiting</span>
+          ) : (
+            <>
+              <span class={waiting ? "presence on" : "presence"}>
+                {waiting ? "The caller is waiting" : "The caller is not waiting now; it must ask again"}
+              </span>
+              <Countdown until={confirmation.expires} />
+            </>
+          )}
+        </p>
+      </header>
+      <Summary summary={summary} />
+      <footer class="stack tight">
+        <div class="live" role="status">
+          {shown === "ended" && <Ending last={confirmation} answer={answer} at={endedAt} />}
+          {shown === "approved" && (
+            <Notice tone="good" icon={CircleCheck}>
+              <strong>Approved.</strong> It runs as soon as the caller asks again.
+            </Notice>
+          )}
+        </div>
+        {shown !== "open" ? (
+          <div class="row">
+            {children}
+            <span class="spacer" />
+            {shown === "approved" && decline}
+          </div>
+        ) : factors.length > 0 ? (
+          <FactorForm factors={factors} focus={focus} onFactor={(options) => send("confirmed", options)}>
+            {decline}
+          </FactorForm>
+        ) : (
+          <>
+            <p>
+              This call needs a passkey, and you have none yet. Adding one approves nothing: you confirm afterwards.
+            </p>
+            <div class="row apart">
+              <AddPasskey passphrase={passphrase} focus={focus} />
+              {decline}
+            </div>
+          </>
+        )}
+        <Problem message={declining.error} />
+      </footer>
+    </article>
+  );
+}

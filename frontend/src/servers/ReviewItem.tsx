@@ -1,0 +1,85 @@
+import { useState } from "preact/hooks";
+import type { Policy, ReviewTool } from "../api/types";
+import { authorize } from "../factor/authorize";
+import { Foreign, ForeignBlock } from "../summary/Foreign";
+import { Button } from "../ui/Button";
+import { Checkbox } from "../ui/Choice";
+import { sentence } from "../ui/format";
+import { Badge, Problem } from "../ui/Notice";
+import { useAction } from "../ui/useAction";
+import { Diff } from "./Diff";
+import { PolicyControls } from "./PolicyControls";
+
+export interface Decision {
+  accept: boolean;
+  policy: Policy;
+}
+
+interface Props {
+  tool: ReviewTool;
+  decision: Decision;
+  /** Undefined while they load. */
+  pools?: string[];
+  onChange: (change: Partial<Decision>) => void;
+}
+
+export function ReviewItem({ tool, decision: { accept, policy }, pools, onChange }: Props) {
+  const [open, setOpen] = useState(tool.state === "changed");
+  const missingPool = policy.pool && pools && !pools.includes(policy.pool) ? policy.pool : undefined;
+  return (
+    <li class="review-item">
+      <div class="row">
+        <Checkbox checked={accept} disabled={tool.broken} onChange={(checked) => onChange({ accept: checked })}>
+          <strong>
+            <Foreign text={tool.name} />
+          </strong>
+        </Checkbox>
+        {tool.state === "changed" && <Badge tone="warn">Changed</Badge>}
+        {tool.broken && <Badge tone="bad">Cannot be accepted</Badge>}
+      </div>
+      {tool.description && (
+        <div class="quote">
+          <ForeignBlock text={tool.description} label={`Description of ${tool.name}`} />
+        </div>
+      )}
+      {missingPool && !tool.broken ? (
+        <MissingPool name={missingPool} />
+      ) : (
+        !tool.admissible && !accept && <p class="about warning">{sentence(tool.reason)}</p>
+      )}
+      {!tool.broken && (
+        <PolicyControls
+          tool={tool.name}
+          policy={policy}
+          declared={tool.declared}
+          pools={pools ?? []}
+          onChange={(next) => onChange({ policy: next })}
+        />
+      )}
+      <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>{tool.previous ? "What changed" : "Definition"}</summary>
+        {open &&
+          (tool.previous ? (
+            <Diff before={tool.previous} after={tool.definition} />
+          ) : (
+            <ForeignBlock text={tool.definition} label={`Definition of ${tool.name}`} />
+          ))}
+      </details>
+    </li>
+  );
+}
+
+function MissingPool({ name }: { name: string }) {
+  const action = useAction();
+  return (
+    <div class="row">
+      <p class="about warning">
+        It is not routed until the pool <Foreign text={name} /> exists.
+      </p>
+      <Button busy={action.busy} onClick={() => action.run(() => authorize("pool.add", { name, rate: 0 }))}>
+        Create the pool
+      </Button>
+      <Problem message={action.error} />
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { KeyRound, Plus, X } from "lucide-preact";
+import type { Entry } from "../api/types";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/Choice";
+import { Field, SecretField } from "../ui/Field";
+
+/** A variable in a server's environment, as it is being typed. */
+export interface Variable {
+  id: number;
+  secret: boolean;
+  name: string;
+  value: string;
+  /** For a secret: the vault entry chosen, or "" for a new one called `newEntry`. */
+  entry: string;
+  newEntry: string;
+}
+
+/** Sorts variables into the fields of server.add. */
+export function environment(variables: Variable[], vault: Entry[]) {
+  const env = new Map<string, string>();
+  const secrets = new Map<string, string>();
+  const entries = new Map<string, string>();
+  for (const variable of variables) {
+    const name = variable.name.trim();
+    if (env.has(name) || secrets.has(name)) throw new Error(`The variable ${name} is given twice. Remove one.`);
+    if (!variable.secret) {
+      env.set(name, variable.value);
+      continue;
+    }
+    const entry = variable.entry || variable.newEntry.trim() || name;
+    secrets.set(name, entry);
+    if (variable.entry) continue;
+    if (entries.has(entry) || vault.some((existing) => existing.name === entry)) {
+      throw new Error(`There is already an entry called ${entry}. Choose it, or give the new one another name.`);
+    }
+    entries.set(entry, variable.value);
+  }
+  return { env: Object.fromEntries(env), secrets: Object.fromEntries(secrets), entries: Object.fromEntries(entries) };
+}
+
+interface Props {
+  variables: Variable[];
+  vault: Entry[];
+  onChange: (variables: Variable[]) => void;
+}
+
+export function Variables({ variables, vault, onChange }: Props) {
+  const sources = [
+    { value: "", label: "A new entry" },
+    ...vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name })),
+  ];
+
+  function add(secret: boolean) {
+    const id = (variables.at(-1)?.id ?? 0) + 1;
+    onChange([...variables, { id, secret, name: "", value: "", entry: "", newEntry: "" }]);
+  }
+
+  return (
+    <div class="stack tight">
+      {variables.map((variable, i) => {
+        const set = (field: keyof Variable) => (text: string) =>
+          onChange(variables.with(i, { ...variable, [field]: text }));
+        const title = `${variable.secret ? "Secret" : "Variable"} ${i + 1}`;
+        return (
+          <fieldset key={variable.id} class="variable" aria-label={title}>
+            <div class="columns">
+              <Field label="Variable" mono focus value={variable.name} onInput={set("name")} />
+              {variable.secret ? (
+                <Select label="From the vault" value={variable.entry} options={sources} onChange={set("entry")} />
+              ) : (
+                <Field label="Value" mono optional value={variable.value} onInput={set("value")} />
+              )}
+              {variable.secret && !variable.entry && (
+                <>
+                  <Field
+                    label="Entry name"
+                    placeholder={variable.name}
+                    optional
+                    value={variable.newEntry}
+                    onInput={set("newEntry")}
+                  />
+                  <SecretField label="Secret value" value={variable.value} onInput={set("value")} />
+                </>
+              )}
+            </div>
+            <Button
+              look="quiet"
+              icon={X}
+              label={`Remove ${title}`}
+              onClick={() => onChange(variables.toSpliced(i, 1))}
+            />
+          </fieldset>
+        );
+      })}
+      <div class="row">
+        <Button icon={Plus} onClick={() => add(false)}>
+          Add a variable
+        </Button>
+        <Button icon={KeyRound} onClick={() => add(true)}>
+          Add a secret
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Activity } from "../activity/Activity";
+import type { Confirmation } from "../api/types";
+import { type Query, useQuery } from "../api/useQuery";
+import { Clients } from "../clients/Clients";
+import { Confirmations } from "../confirmations/Confirmations";
+import { Guide } from "../demo/Guide";
+import { inDemo } from "../entrance/arrival";
+import { ReviewScreen } from "../servers/ReviewScreen";
+import { ServerScreen } from "../servers/ServerScreen";
+import { Servers } from "../servers/Servers";
+import { Settings } from "../settings/Settings";
+import { count } from "../ui/format";
+import { Vault } from "../vault/Vault";
+import { href, route } from "./route";
+import { Sidebar } from "./Sidebar";
+
+export function Shell() {
+  const confirmations = useQuery("confirmation.list", {}, "confirmations");
+  const open = confirmations.data?.filter(({ state }) => state === "open").length ?? 0;
+  const path = href(...route.value);
+  const [place = "confirmations"] = route.value;
+  const main = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    document.title = open ? `(${open}) Wicket` : "Wicket";
+    return () => {
+      document.title = "Wicket";
+    };
+  }, [open]);
+
+  // Each screen starts at its top, with the keyboard in it.
+  useLayoutEffect(() => {
+    if (path) main.current?.focus();
+  }, [path]);
+
+  const waiting = `${count(open, "call needs", "calls need")} your answer`;
+  return (
+    <div class="shell">
+      <Sidebar place={place} open={open} />
+      <main key={path} ref={main} tabIndex={-1}>
+        {screenAt(route.value, confirmations)}
+      </main>
+      <div aria-live="polite">
+        {open > 0 &&
+          (place === "confirmations" || place === "guide" ? (
+            <span class="unseen">{waiting}</span>
+          ) : (
+            <a class="banner" href={href("confirmations")}>
+              {waiting}
+            </a>
+          ))}
+      </div>
+    </div>
+  );
+}
+
+function screenAt([place, name, page]: string[], confirmations: Query<Confirmation[]>) {
+  switch (place) {
+    case "servers":
+      if (!name) return <Servers />;
+      return page === "review" ? <ReviewScreen name={name} /> : <ServerScreen name={name} />;
+    case "clients":
+      return <Clients />;
+    case "vault":
+      return <Vault />;
+    case "activity":
+      return <Activity />;
+    case "settings":
+      return <Settings />;
+    default:
+      if (place === "guide" && inDemo.value) return <Guide confirmations={confirmations.data ?? []} />;
+      return <Confirmations query={confirmations} />;
+  }
+}
