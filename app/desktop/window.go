@@ -72,6 +72,8 @@ func Run(ctx context.Context, o Options) (err error) {
 		Height:            760,
 		MinWidth:          720,
 		MinHeight:         520,
+		MaxWidth:          16384, // unset, Linux holds it to the first monitor's size
+		MaxHeight:         16384,
 		StartHidden:       o.Hidden,
 		HideWindowOnClose: true,
 		AssetServer:       &assetserver.Options{Assets: blank},
