@@ -1,0 +1,131 @@
+package catalog
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/time/rate"
+
+	"wicket/host/mcplet"
+	"wicket/host/schema"
+	"wicket/host/upstream"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// A Route is a reviewed tool that callers may reach.
+type Route struct {
+	upstream.Tool // as reviewed
+	Server        upstream.Server
+	Policy        mcplet.Policy
+	Changed       bool // the server now defines it differently
+	// Schemas compiles them on first use.
+	Schemas func() (Schemas, error)
+
+	limiter *rate.Limiter
+}
+
+// Allow spends one call of the pool's rate, if there is one to spend.
+func (r *Route) Allow() bool { return r.limiter == nil || r.limiter.Allow() }
+
+// Route finds a tool by its own name within a server or, where server is "", by its alias.
+func (c *Catalog) Route(server, name string) *Route {
+	return c.current.Load().routes[[2]string{server, name}]
+}
+
+// route adds a server's tools to the next snapshot, in the order in which it lists them.
+func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
+	offer, _ := c.offers.Get(server.Name)
+	accepted, ok := c.reviews.Get(server.Name)
+	if !ok {
+		return
+	}
+	shelf := Shelf{Instructions: accepted.Instructions}
+	for _, offered := range offer.Tools {
+		r, ok := accepted.Tools[offered.Name]
+		pool, hasPool := c.Pools.Get(r.Policy.Pool)
+		byName, byAlias := [2]string{server.Name, offered.Name}, [2]string{"", Alias(server.Name, offered.Name)}
+		if !ok || r.Policy.Pool != "" && !hasPool || next.routes[byAlias] != nil {
+			continue
+		}
+		route := &Route{Tool: r.Tool, Server: server, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool]}
+		if before := old.routes[byName]; before != nil && before.Pin == route.Pin {
+			route.Schemas = before.Schemas
+		} else {
+			route.Schemas = sync.OnceValues(func() (Schemas, error) { return compile(r.Tool) })
+		}
+		next.routes[byName], next.routes[byAlias] = route, route
+		if r.Policy.VisibleTo(mcplet.Model) {
+			shelf.Tools = append(shelf.Tools, Listed{byAlias[1], r.Policy.Pool, r.Tool.Definition})
+		}
+	}
+	next.directory.Shelves[server.Name] = shelf
+}
+
+const maxAlias = 48
+
+var illegal = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// Alias returns a tool's name at /mcp: SERVER__TOOL, in the characters and length that every
+// client takes. A name that had to be altered ends in a hash, so it depends on no other tool.
+func Alias(server, tool string) string {
+	alias := server + "__" + tool
+	if len(alias) <= maxAlias && !illegal.MatchString(alias) {
+		return alias
+	}
+	sum := store.Digest([]byte(server), []byte(tool))
+	suffix := "_" + hex.EncodeToString(sum[:4])
+	alias = illegal.ReplaceAllString(alias, "_")
+	return alias[:min(len(alias), maxAlias-len(suffix))] + suffix
+}
+
+// Schemas are a tool's compiled schemas.
+type Schemas struct {
+	Input  *schema.Schema
+	Result *schema.Schema // nil where it publishes none
+}
+
+// compile also makes the checks on a definition that no policy can make up for (§5.1).
+func compile(tool upstream.Tool) (schemas Schemas, err error) {
+	members, _ := wire.Split(tool.Definition, 2)
+	input := members.Find("inputSchema")
+	switch {
+	case tool.Fault != "":
+		return schemas, errors.New(tool.Fault)
+	case tool.Name == "" || len(tool.Name) > 256:
+		return schemas, errors.New("its name is missing or longer than 256 bytes")
+	case input.Members.Text("type") != "object":
+		return schemas, errors.New(`its inputSchema does not have "type": "object"`)
+	case members.Find("_meta").Members.Find("mcpletType").Value != nil && members.Text("description") == "":
+		return schemas, errors.New("a MCPlet needs a description")
+	}
+	if schemas.Input, err = schema.Compile(input.Value); err != nil {
+		return schemas, fmt.Errorf("its inputSchema is invalid: %w", err)
+	}
+	if tool.ResultSchema != nil {
+		if schemas.Result, err = schema.Compile(tool.ResultSchema); err != nil {
+			return schemas, fmt.Errorf("its result schema is invalid: %w", err)
+		}
+	}
+	return schemas, nil
+}
+
+// Prompt returns the server's words for the confirmation screen.
+func (r *Route) Prompt() string {
+	claim, _ := mcplet.ReadClaim(r.Definition)
+	for _, auth := range []*mcplet.Auth{claim.Meta.Auth, r.Policy.Auth} {
+		if auth != nil && auth.PromptMessage != "" {
+			return auth.PromptMessage
+		}
+	}
+	return description(r.Definition)
+}
+
+func description(definition jsontext.Value) string {
+	members, _ := wire.Split(definition, 1)
+	return members.Text("description")
+}

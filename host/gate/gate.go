@@ -1,0 +1,182 @@
+// Package gate is the one path that every tool call takes:
+//
+//	identify → routed? → visibility → pool → rate limit → validate arguments → confirm →
+//	record intent → inject → call → check result → redact → record outcome → reply
+//
+// No reply leaves before its record is committed, and when in doubt the gate refuses.
+package gate
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"wicket/host/catalog"
+	"wicket/host/confirm"
+	"wicket/host/entries"
+	"wicket/host/mcplet"
+	"wicket/host/passkey"
+	"wicket/host/redact"
+	"wicket/host/upstream"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// Wicket's own error codes, beside the draft's.
+const (
+	CodePending     = "X_PENDING"
+	CodeDeclined    = "X_DECLINED"
+	CodeExpired     = "X_EXPIRED"
+	CodeLocked      = "X_LOCKED"
+	CodeNeedsReview = "X_NEEDS_REVIEW"
+	CodeUnknown     = "X_OUTCOME_UNKNOWN"
+	CodeBadResult   = "X_INVALID_RESULT"
+	CodeNotRecorded = "X_NOT_RECORDED"
+	codeCancelled   = "X_CANCELLED" // for a caller that has gone, so only a record shows it
+)
+
+// A Call is a tools/call request.
+type Call struct {
+	TokenHash string
+	Session   *upstream.Session
+	Server    string      // the server whose own names the caller uses, or "" for aliases
+	Params    wire.Object // as the caller sent them
+	// Patience is when to stop waiting for the owner and answer X_PENDING.
+	Patience time.Time
+	// Progress is given the params of each progress notification, less the token.
+	// It is called on the caller's goroutine, and is never nil.
+	Progress func(wire.Object)
+}
+
+// Parts are what a Gate works with.
+type Parts struct {
+	Vault    *store.Vault
+	Entries  *entries.Entries
+	Catalog  *catalog.Catalog
+	Servers  *upstream.Supervisor
+	Desk     *confirm.Desk
+	Verifier *passkey.Verifier
+	Recorded func()                // called after each record; must not block
+	Held     func(confirm.Summary) // called for each new confirmation; must not block
+}
+
+// A Gate serves one unlocked spell of the host. Its methods may be called concurrently.
+type Gate struct {
+	Parts
+	life context.Context
+	end  context.CancelCauseFunc
+	busy sync.WaitGroup
+
+	mu     sync.Mutex
+	held   map[heldKey]*held
+	floods map[string]*flood // by caller
+}
+
+var errLocked = errors.New("Wicket was locked") //nolint:staticcheck // a name
+
+// New returns an open gate.
+func New(parts Parts) *Gate {
+	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}}
+	g.life, g.end = context.WithCancelCause(context.Background())
+	return g
+}
+
+// Close voids every confirmation, stops every server, and waits until each call has its record.
+func (g *Gate) Close() {
+	g.mu.Lock()
+	g.end(errLocked)
+	g.mu.Unlock()
+	g.Desk.Close()
+	g.Servers.Close()
+	g.busy.Wait()
+}
+
+// enter counts a call in, unless the gate has closed.
+func (g *Gate) enter() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.life.Err() != nil {
+		return false
+	}
+	g.busy.Add(1)
+	return true
+}
+
+// Call takes a call through the gate. Its own refusals are tool results, which a model can read.
+func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
+	if !g.enter() {
+		return Locked(call)
+	}
+	defer g.busy.Done()
+	p := &passage{Call: call, started: time.Now()}
+	if refusal := g.admit(p); refusal != nil {
+		return g.refuse(p, refusal)
+	}
+	if p.route.Policy.Held() {
+		return g.hold(ctx, p)
+	}
+	return g.dispatch(ctx, p, nil)
+}
+
+// passage is a call on its way through.
+type passage struct {
+	Call
+	request
+	started time.Time
+	client  catalog.Client
+	route   *catalog.Route
+	schemas catalog.Schemas
+}
+
+// admit makes every check that comes before the confirmation.
+func (g *Gate) admit(p *passage) *refusal {
+	var malformed error
+	p.request, malformed = readRequest(p.Params)
+	if refusal := g.authorize(p); refusal != nil {
+		return refusal
+	}
+	if !p.route.Allow() {
+		return refuse(mcplet.RateLimited, "Not run: pool %s is over its rate limit. Wait a moment and try again.", p.route.Policy.Pool)
+	}
+	if malformed != nil {
+		return refuse(mcplet.ValidationError, "Not run: %v.", malformed)
+	}
+	var err error
+	if p.schemas, err = p.route.Schemas(); err != nil {
+		return refuse(CodeNeedsReview, "Not run: %v. The owner must review the server again.", err)
+	}
+	if err := p.schemas.Input.Check(p.arguments); err != nil {
+		return refuse(mcplet.ValidationError, "Not run: the arguments do not fit the tool's inputSchema: %v. Correct them and call again.", err)
+	}
+	for name := range redact.Markers(p.arguments) {
+		if _, real := g.Entries.Get(name); real {
+			return refuse(mcplet.ValidationError, "Not run: the arguments hold [wicket:%s], which only stands in for a secret. "+
+				"Sending it would overwrite the real value; leave that part as it is.", name)
+		}
+	}
+	return nil
+}
+
+// authorize identifies the caller and finds the tool. A dispatch that waited runs it again.
+func (g *Gate) authorize(p *passage) *refusal {
+	client, known := g.Catalog.Directory().Clients[p.TokenHash]
+	if !known {
+		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
+	}
+	p.client = client
+	route := g.Catalog.Route(p.Server, p.name)
+	if route == nil {
+		return notFound(p.name, "no such tool is routed")
+	}
+	p.route = route
+	switch {
+	case !route.Policy.VisibleTo(mcplet.Model):
+		return notFound(p.name, "the tool is not visible to a model")
+	case !client.Reaches(route.Policy.Pool):
+		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
+	case route.Changed:
+		return needsReview(route)
+	}
+	return nil
+}

@@ -1,0 +1,231 @@
+package gate
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/confirm"
+	"wicket/host/mcplet"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// What one caller may have waiting for the owner or for collection.
+const (
+	maxHeldCalls = 128
+	maxHeldBytes = 64 << 20
+)
+
+// heldKey is equal for a call and its repeats.
+type heldKey struct {
+	tokenHash, server, tool string
+	arguments               [32]byte // whatever the order of their keys
+}
+
+// held is a call from when the owner is asked until a caller has been given its answer.
+type held struct {
+	key          heldKey
+	first        passage // the call as the owner sees it, and so as it is sent
+	confirmation *confirm.Confirmation
+	progress     chan wire.Object
+	size         int // guarded by the gate's mu
+
+	done  chan struct{}
+	reply wire.Reply // already recorded; set before done closes
+}
+
+// hold asks the owner, or joins the equal call that has, and waits for the answer.
+func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
+	h, repeat, refusal := g.join(p)
+	if refusal != nil {
+		return g.refuse(p, refusal)
+	}
+	select {
+	case <-h.done:
+		return g.deliver(ctx, p, h, repeat)
+	default:
+	}
+	defer h.confirmation.Attend()()
+	waiting := NewWait(p.Call, "Waiting for the owner to confirm in Wicket")
+	defer waiting.Stop()
+
+	// The server starts while the owner reads. The approval is spent only once it is ready,
+	// so that nothing slow comes between a caller's last sign of life and the dispatch.
+	ready := make(chan struct{})
+	g.busy.Go(func() {
+		defer close(ready)
+		if _, release, err := g.Servers.Use(ctx, p.route.Server, p.Session); err == nil {
+			release()
+		}
+	})
+	for starting := ready; ; {
+		var changed <-chan struct{}
+		if starting == nil && ctx.Err() == nil {
+			var approval confirm.Approval
+			var spent bool
+			if approval, spent, changed = h.confirmation.Spend(); spent {
+				repeat = false
+				g.run(h, p, approval)
+			}
+		}
+		select {
+		case <-starting:
+			starting = nil
+		case <-changed:
+		case <-waiting.Tick():
+			if h.confirmation.State() != confirm.Dispatched {
+				waiting.Report()
+			}
+		case params := <-h.progress:
+			p.Progress(params)
+		case <-h.done:
+			return g.deliver(ctx, p, h, repeat)
+		case <-waiting.Over():
+			if h.confirmation.State() != confirm.Dispatched {
+				return g.refuse(p, refuse(CodePending, "Not run yet: the owner has to confirm this call. "+
+					"Ask them to confirm it in Wicket, then repeat this call with the same arguments.").as(store.Pending))
+			}
+		case <-ctx.Done():
+			if h.confirmation.State() == confirm.Dispatched {
+				return p.answer(cancelled()) // nobody reads this, and the call has its own record
+			}
+			return g.refuse(p, cancelled())
+		}
+	}
+}
+
+func (g *Gate) join(p *passage) (h *held, repeat bool, _ *refusal) {
+	// Canonical refuses invalid Unicode, which could be shown one way and read another.
+	extras := p.extras()
+	canonical, err := wire.Canonical(p.arguments)
+	if err != nil || !extras.IsValid() {
+		return nil, false, refuse(mcplet.ValidationError, "Not run: the call holds text that is not valid Unicode, so the owner cannot be shown it.")
+	}
+	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical)}
+	request := p.ask(extras)
+
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if h := g.held[key]; h != nil {
+		return h, true, nil
+	}
+	h = &held{key: key, first: *p, size: len(p.arguments) + len(extras), progress: make(chan wire.Object, 64), done: make(chan struct{})}
+	if g.life.Err() != nil {
+		return nil, false, refuse(CodeLocked, "Not run: %v.", errLocked)
+	}
+	if !g.hasRoom(h) {
+		return nil, false, refuse(mcplet.RateLimited, "Not run: this client already has %d calls or %d MiB waiting for the owner.", maxHeldCalls, maxHeldBytes>>20)
+	}
+	g.held[key] = h
+	h.confirmation = g.Desk.Open(request, func(state confirm.State) { g.finish(h, g.refuse(&h.first, g.ended(state))) })
+	g.Held(request.Summary)
+	return h, false, nil
+}
+
+// hasRoom is called with g.mu held.
+func (g *Gate) hasRoom(h *held) bool {
+	calls, size := 1, h.size
+	for key, other := range g.held {
+		if key.tokenHash == h.key.tokenHash {
+			calls, size = calls+1, size+other.size
+		}
+	}
+	return calls <= maxHeldCalls && size <= maxHeldBytes
+}
+
+// ask describes the call to the owner. The digest covers all that will be sent.
+func (p *passage) ask(extras jsontext.Value) confirm.Request {
+	caller, server, tool := p.client.Name, p.route.Server.Name, p.route.Name
+	return confirm.Request{
+		Digest: store.Digest([]byte("call"), []byte(caller), []byte(server), []byte(tool), []byte(p.route.Pin), p.arguments, extras),
+		Strict: p.route.Policy.Strict(),
+		Summary: confirm.Summary{
+			Title:  fmt.Sprintf("%s wants to run a tool of %s", caller, server),
+			Caller: caller, Server: server, Tool: confirm.Visible(tool), Prompt: confirm.Visible(p.route.Prompt()),
+			Rows: confirm.Rows(p.arguments), Extras: confirm.Rows(extras),
+		},
+	}
+}
+
+func (g *Gate) ended(state confirm.State) *refusal {
+	switch {
+	case state == confirm.Declined:
+		return refuse(CodeDeclined, "Not run: the owner declined this call. Do not repeat it unless they ask.").as(store.Declined)
+	case g.life.Err() != nil:
+		return refuse(CodeLocked, "Not run: %v. Ask the owner to unlock it, then repeat this call.", errLocked).as(store.Expired)
+	}
+	return refuse(CodeExpired, "Not run: the confirmation expired. Repeat the call to ask the owner again.").as(store.Expired)
+}
+
+// run dispatches the approved call on the waiting caller's session. It goes on
+// if that caller leaves, so that a repeat can collect the result.
+func (g *Gate) run(h *held, waiter *passage, approval confirm.Approval) {
+	p := h.first
+	p.Session, p.progress = waiter.Session, waiter.progress
+	p.Progress = func(params wire.Object) {
+		select {
+		case h.progress <- params:
+		default:
+		}
+	}
+	g.busy.Go(func() { g.finish(h, g.dispatch(g.life, &p, &approval)) })
+}
+
+// finish keeps the answer for whoever waits or repeats the call. An expiry is not kept: a repeat asks again.
+func (g *Gate) finish(h *held, reply wire.Reply) {
+	g.mu.Lock()
+	h.reply, h.size = reply, h.size+len(reply.Result)
+	expired := h.confirmation.State() == confirm.Expired
+	g.mu.Unlock()
+	if expired {
+		g.forget(h)
+	}
+	close(h.done)
+	key, id := h.key, h.confirmation.ID // and not h, which the timer would keep in memory
+	time.AfterFunc(confirm.Lifetime, func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		if h := g.held[key]; h != nil && h.confirmation.ID == id {
+			delete(g.held, key)
+		}
+	})
+}
+
+// deliver hands the answer over. From then on, an equal call is a new one.
+func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) wire.Reply {
+	if ctx.Err() != nil {
+		return p.answer(cancelled())
+	}
+	if repeat {
+		r := p.record(store.Repeated)
+		r.Arguments = nil
+		if err := g.write(r, false); err != nil {
+			return p.answer(notRecorded("The answer to the earlier call is withheld", err))
+		}
+	}
+	g.forget(h)
+	return h.reply
+}
+
+func (g *Gate) forget(h *held) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.held[h.key] == h {
+		delete(g.held, h.key)
+	}
+}
+
+// Arguments returns the arguments of each held call.
+func (g *Gate) Arguments() map[*confirm.Confirmation]jsontext.Value {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	arguments := map[*confirm.Confirmation]jsontext.Value{}
+	for _, h := range g.held {
+		arguments[h.confirmation] = h.first.arguments
+	}
+	return arguments
+}

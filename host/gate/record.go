@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"wicket/host/mcplet"
+	"wicket/host/redact"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// profile is the MCPlet host profile that MCP clients belong to.
+const profile = "webui"
+
+// maxRefusedArguments keeps calls that never ran from filling the disk.
+const maxRefusedArguments = 64 << 10
+
+// record starts the call's record.
+func (p *passage) record(outcome store.Outcome) *store.Record {
+	r := &store.Record{
+		Profile: profile, Caller: p.client.Name, Server: p.Server, Tool: p.name, Outcome: outcome,
+		Micros: time.Since(p.started).Microseconds(), Arguments: p.arguments,
+	}
+	if p.route != nil {
+		r.Server, r.Tool = p.route.Server.Name, p.route.Name
+	} else {
+		// Names that match no route are the caller's own text, which is stored only in the encrypted body.
+		r.Server, r.Tool, r.Detail = "", "", strings.TrimSpace(p.Server+" "+p.name)
+	}
+	return r
+}
+
+// write commits a record, less any secret.
+func (g *Gate) write(r *store.Record, synced bool) error {
+	secrets := g.Entries.Every()
+	if r.Arguments != nil {
+		r.Arguments = redact.JSON(r.Arguments, secrets...)
+	}
+	if r.Detail != "" {
+		detail := redact.Text([]byte(r.Detail), secrets...)
+		r.Detail = strings.ToValidUTF8(string(detail[:min(len(detail), 2000)]), "\uFFFD")
+	}
+	defer g.Recorded()
+	return g.Vault.Append(r, synced)
+}
+
+// refuse records why a call did not run, and answers it.
+func (g *Gate) refuse(p *passage, why *refusal) wire.Reply {
+	r := p.record(why.outcome)
+	r.Code, r.Detail = why.Code, strings.TrimPrefix(r.Detail+": "+cmp.Or(why.detail, why.Message), ": ")
+	if len(r.Arguments) > maxRefusedArguments {
+		r.Arguments = nil
+	}
+	if err := g.writeRefusal(r); err != nil {
+		return p.answer(notRecorded("Not run", err))
+	}
+	return p.answer(why)
+}
+
+func notRecorded(fate string, err error) *refusal {
+	return refuse(CodeNotRecorded, "%s: Wicket could not record the call (%v). Tell the owner.", fate, err)
+}
+
+// Stranger records a request that had no known token.
+func (g *Gate) Stranger() {
+	if g.enter() {
+		defer g.busy.Done()
+		g.refuse(&passage{started: time.Now()}, refuse(mcplet.AuthRequired, "a request had no known token"))
+	}
+}
+
+// flood bounds how fast one caller's refusals can grow the log. Past the
+// allowance, those that arrive within one window share a counted record.
+type flood struct {
+	allowance *rate.Limiter
+	shared    *sharedRecord
+}
+
+type sharedRecord struct {
+	record  *store.Record
+	written chan struct{}
+	err     error
+}
+
+const floodWindow = 250 * time.Millisecond
+
+func (g *Gate) writeRefusal(r *store.Record) error {
+	if r.Outcome == store.Declined || r.Outcome == store.Expired { // the owner's doing, and always told in full
+		return g.write(r, false)
+	}
+	g.mu.Lock()
+	f := g.floods[r.Caller]
+	if f == nil {
+		f = &flood{allowance: rate.NewLimiter(1, 100)}
+		g.floods[r.Caller] = f
+	}
+	if f.allowance.Allow() {
+		g.mu.Unlock()
+		return g.write(r, false)
+	}
+	shared, first := f.shared, f.shared == nil
+	if first {
+		r.Arguments, r.Detail = nil, "the first of them: "+r.Detail
+		shared = &sharedRecord{record: r, written: make(chan struct{})}
+		f.shared = shared
+	}
+	shared.record.Count++
+	g.mu.Unlock()
+
+	if first {
+		time.Sleep(floodWindow)
+		g.mu.Lock()
+		f.shared = nil
+		g.mu.Unlock()
+		shared.err = g.write(r, false)
+		close(shared.written)
+	}
+	<-shared.written
+	return shared.err
+}

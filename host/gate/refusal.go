@@ -1,0 +1,63 @@
+package gate
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/catalog"
+	"wicket/host/mcplet"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// A refusal is an answer that the gate gives in the server's place.
+type refusal struct {
+	*mcplet.Error
+	outcome store.Outcome
+	detail  string // for the record, where the owner may learn more than the caller
+}
+
+func refuse(code, format string, args ...any) *refusal {
+	return &refusal{Error: mcplet.Errorf(code, format, args...), outcome: store.Refused}
+}
+
+func (r *refusal) as(outcome store.Outcome) *refusal {
+	r.outcome = outcome
+	return r
+}
+
+// notFound reads the same for a tool that is hidden as for one that does not exist.
+func notFound(name, why string) *refusal {
+	r := refuse(mcplet.NotFound, "Not run: there is no tool %.100q for this client. "+
+		"See tools/list; a new tool appears there once the owner has reviewed it in Wicket.", name)
+	r.detail = why
+	return r
+}
+
+func needsReview(route *catalog.Route) *refusal {
+	return refuse(CodeNeedsReview, "Not run: the server has changed this tool since it was reviewed. "+
+		"The owner can see how with `wicket server review %s`.", route.Server.Name)
+}
+
+// reply returns the refusal as a tool result that holds the MCPlet envelope.
+func (r *refusal) reply(tool string, policy mcplet.Policy) wire.Reply {
+	envelope := mcplet.NewEnvelope(tool[:min(len(tool), 256)], policy)
+	envelope.Error = r.Error
+	text, _ := json.Marshal(envelope, jsontext.AllowInvalidUTF8(true)) // strings alone cannot fail
+	result := wire.AppendQuote([]byte(`{"content":[{"type":"text","text":`), string(text))
+	return wire.Reply{Result: append(result, `}],"isError":true}`...)}
+}
+
+// Locked is the answer to a call that found Wicket locked and waited in vain.
+func Locked(call Call) wire.Reply {
+	return refuse(CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this call.").
+		reply(call.Params.Text("name"), mcplet.Policy{})
+}
+
+// answer returns a refusal as this call's reply.
+func (p *passage) answer(r *refusal) wire.Reply {
+	if p.route == nil || r.Code == mcplet.NotFound {
+		return r.reply(p.name, mcplet.Policy{})
+	}
+	return r.reply(p.name, p.route.Policy)
+}

@@ -1,0 +1,82 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+
+	"wicket/host/wire"
+)
+
+// Limits on what is in flight.
+const (
+	maxBytes       = 256 << 20
+	maxCallerBytes = 64 << 20
+	maxCallerCalls = 128
+	// spare lets a caller that is at its limit of calls still send cancellations.
+	spare = 16
+)
+
+var errBusy = fmt.Errorf("too much is in flight (the limits are %d calls and %d MiB for a client, and %d MiB in all); wait for replies",
+	maxCallerCalls, maxCallerBytes>>20, maxBytes>>20)
+
+// A budget bounds the memory that requests can take.
+type budget struct {
+	mu      sync.Mutex
+	bytes   int64
+	callers map[string]usage
+}
+
+type usage struct{ calls, bytes int64 }
+
+// read reads a request's body, which counts against the caller until release is called.
+func (b *budget) read(caller string, r *http.Request) (body []byte, release func(), err error) {
+	size := r.ContentLength
+	if size > wire.MaxSize {
+		return nil, nil, wire.ErrTooLarge
+	}
+	if size < 0 {
+		size = wire.MaxSize // until it is known
+	}
+	if !b.take(caller, usage{1, size}) {
+		return nil, nil, errBusy
+	}
+	if r.ContentLength >= 0 {
+		body = make([]byte, size)
+		_, err = io.ReadFull(r.Body, body)
+	} else if body, err = io.ReadAll(io.LimitReader(r.Body, size+1)); len(body) > wire.MaxSize {
+		err = errors.Join(err, wire.ErrTooLarge)
+	} else {
+		b.take(caller, usage{0, int64(len(body)) - size})
+		size = int64(len(body))
+	}
+	release = func() { b.take(caller, usage{-1, -size}) }
+	if err != nil {
+		release()
+	}
+	return body, release, err
+}
+
+// full reports whether the caller is past its limit of calls.
+func (b *budget) full(caller string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.callers[caller].calls > maxCallerCalls
+}
+
+func (b *budget) take(caller string, more usage) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	used := b.callers[caller]
+	used = usage{used.calls + more.calls, used.bytes + more.bytes}
+	if more.calls > 0 && (used.calls > maxCallerCalls+spare || used.bytes > maxCallerBytes || b.bytes+more.bytes > maxBytes) {
+		return false
+	}
+	b.callers[caller], b.bytes = used, b.bytes+more.bytes
+	if used.calls == 0 {
+		delete(b.callers, caller)
+	}
+	return true
+}

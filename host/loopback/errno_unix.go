@@ -1,0 +1,7 @@
+//go:build unix
+
+package loopback
+
+import "syscall"
+
+const errAddressInUse = syscall.EADDRINUSE

@@ -1,0 +1,81 @@
+// Package upstream runs MCP servers and carries raw requests to them.
+//
+// The SDK negotiates each connection and answers the server's own requests. Calls go
+// under it, as bytes. Only the gate and the owner's review may use a [Conn].
+package upstream
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+
+	"wicket/host/entries"
+	"wicket/host/process"
+	"wicket/host/redact"
+)
+
+// A Server says how to start an MCP server.
+type Server struct {
+	Name    string            `json:"name"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Cwd     string            `json:"cwd"`
+	Env     map[string]string `json:"env"`
+	Secrets map[string]string `json:"secrets"` // variable to entry
+	PassEnv []string          `json:"pass_env"`
+	Path    string            `json:"path"`   // the PATH of the terminal that added it
+	Shared  bool              `json:"shared"` // one process for all sessions
+}
+
+// placeholder stands for an entry in an argument or a variable.
+var placeholder = regexp.MustCompile(`\$\{secret:([^}]*)\}`)
+
+// Entries returns the names of the entries that the server is given.
+func (s Server) Entries() []string {
+	names := slices.Collect(maps.Values(s.Secrets))
+	for _, text := range slices.AppendSeq(slices.Clone(s.Args), maps.Values(s.Env)) {
+		for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
+			names = append(names, match[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// SecretInArgs reports whether `ps` would show one of the server's secrets.
+func (s Server) SecretInArgs() bool { return slices.ContainsFunc(s.Args, placeholder.MatchString) }
+
+// Find checks that the server's command and folder exist.
+func (s Server) Find() error {
+	_, err := process.Find(process.Spec{Command: s.Command, Dir: s.Cwd, Path: s.Path})
+	return err
+}
+
+// spec fills in the server's secrets, and returns them too.
+func (s Server) spec(vault *entries.Entries) (process.Spec, []redact.Secret, error) {
+	var given []redact.Secret
+	values := map[string]string{}
+	for _, name := range s.Entries() {
+		entry, err := vault.Usable(name)
+		if err != nil {
+			return process.Spec{}, nil, err
+		}
+		values[name], given = entry.Value(), append(given, entry.Secrets()...)
+	}
+	fill := func(text string) string {
+		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+			return values[placeholder.FindStringSubmatch(match)[1]]
+		})
+	}
+	spec := process.Spec{Command: s.Command, Dir: s.Cwd, Path: s.Path, PassEnv: s.PassEnv, Env: map[string]string{}}
+	for _, arg := range s.Args {
+		spec.Args = append(spec.Args, fill(arg))
+	}
+	for name, value := range s.Env {
+		spec.Env[name] = fill(value)
+	}
+	for name, entry := range s.Secrets {
+		spec.Env[name] = values[entry]
+	}
+	return spec, given, nil
+}

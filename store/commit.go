@@ -1,0 +1,154 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A Change is one write to a slot or an item. It does nothing until it is committed.
+type Change struct {
+	row   string // its name in the state digest
+	value []byte // nil for a deletion
+	query string
+	args  []any
+	apply func() // updates memory
+	err   error
+}
+
+// PutSlot returns the change that replaces the slot of that kind.
+func PutSlot(slot Slot) Change {
+	value, err := json.Marshal(slot)
+	return Change{
+		row: rowName("slot", string(slot.Kind)), value: value, err: err, apply: func() {},
+		query: "REPLACE INTO slots VALUES (?, ?)", args: []any{string(slot.Kind), value},
+	}
+}
+
+// Commit makes the changes and writes their record, all or nothing, synced to disk.
+func (v *Vault) Commit(record Record, changes ...Change) error {
+	v.db.mu.Lock()
+	defer v.db.mu.Unlock()
+	rows := maps.Clone(v.rows)
+	for _, change := range changes {
+		switch {
+		case change.err != nil:
+			return change.err
+		case change.value == nil:
+			delete(rows, change.row)
+		default:
+			rows[change.row] = sha256.Sum256(change.value)
+		}
+	}
+	if err := v.write(true, []*Record{&record}, changes, stateOf(rows)); err != nil {
+		return err
+	}
+	v.rows = rows
+	for _, change := range changes {
+		change.apply()
+	}
+	// Drop what was replaced from the write-ahead log too. The change stands even if this fails.
+	_, _ = v.db.sql.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	return nil
+}
+
+// queued is a record that waits for the next transaction.
+type queued struct {
+	record *Record
+	synced bool
+	done   chan error
+}
+
+// Append commits a record to the log and sets its Seq. With synced, it is on the disk
+// itself before Append returns.
+//
+// Records that arrive during a commit share the next one. The first of them writes it,
+// so a lone caller never waits for another goroutine.
+func (v *Vault) Append(record *Record, synced bool) error {
+	mine := queued{record, synced, make(chan error, 1)}
+	v.queueMu.Lock()
+	v.queue = append(v.queue, mine)
+	first := len(v.queue) == 1
+	v.queueMu.Unlock()
+	if first {
+		v.writeQueue()
+	}
+	return <-mine.done
+}
+
+func (v *Vault) writeQueue() {
+	v.db.mu.Lock()
+	defer v.db.mu.Unlock()
+	v.queueMu.Lock()
+	group := v.queue
+	v.queue = nil
+	v.queueMu.Unlock()
+
+	records, synced := make([]*Record, len(group)), false
+	for i, q := range group {
+		records[i], synced = q.record, synced || q.synced
+	}
+	err := v.write(synced, records, nil, v.head.state)
+	for _, q := range group {
+		q.done <- err
+	}
+}
+
+// write is the one transaction that moves the head. The caller holds db.mu.
+func (v *Vault) write(synced bool, records []*Record, changes []Change, state [32]byte) error {
+	if v.closed {
+		return errClosed
+	}
+	next := head{v.head.seq, v.head.link, state}
+	err := v.db.transact(synced, func() error {
+		for _, change := range changes {
+			if err := v.db.exec(change.query, change.args...); err != nil {
+				return err
+			}
+		}
+		for _, r := range records {
+			r.Seq, r.Time, r.Count = next.seq+1, time.Now().Truncate(time.Microsecond), max(r.Count, 1)
+			body := v.sealer.seal(r.body(), bodyPlace(r.Seq))
+			bodyHash := sha256.Sum256(body)
+			next.seq, next.link = r.Seq, v.link(next.link, r, bodyHash[:])
+			err := v.db.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+				r.Seq, r.Time.UnixMicro(), r.Intent, r.Count, r.Micros, r.Profile, r.Caller, r.Server, r.Tool,
+				string(r.Outcome), r.Code, r.Factor, bodyHash[:], next.link, body)
+			if err != nil {
+				return err
+			}
+		}
+		return v.db.exec("REPLACE INTO head VALUES (1, ?, ?, ?)", next.seq, next.link, v.headMAC(next))
+	})
+	if err != nil {
+		return fmt.Errorf("cannot write to the database: %w", err)
+	}
+	v.head = next
+	return nil
+}
+
+func (v *Vault) link(previous []byte, r *Record, bodyHash []byte) []byte {
+	message := appendField(appendField(make([]byte, 0, 256), "record"), previous)
+	for _, number := range [...]int64{r.Seq, r.Time.UnixMicro(), r.Intent, r.Count, r.Micros} {
+		message = binary.BigEndian.AppendUint64(message, uint64(number))
+	}
+	for _, text := range [...]string{r.Profile, r.Caller, r.Server, r.Tool, string(r.Outcome), r.Code, r.Factor} {
+		message = appendField(message, text)
+	}
+	return v.mac(appendField(message, bodyHash))
+}
+
+func (v *Vault) headMAC(h head) []byte {
+	message := binary.BigEndian.AppendUint64(appendField(make([]byte, 0, 96), "head"), uint64(h.seq))
+	return v.mac(appendField(appendField(message, h.link), h.state[:]))
+}
+
+func (v *Vault) mac(message []byte) []byte {
+	v.chain.Reset()
+	v.chain.Write(message)
+	return v.chain.Sum(nil)
+}

@@ -1,0 +1,161 @@
+// Package store holds all of Wicket's SQL and all of its cryptography at rest.
+//
+// A [DB] is the file as anyone can read it. Unlocking it gives a [Vault], which
+// keeps entries and policy in [Table]s and writes the audit log.
+//
+// # Keys
+//
+// The vault key is 32 random bytes. Two [Slot]s wrap it, under Argon2id of the
+// passphrase and of the recovery key. HKDF-SHA-256 derives one key from it for
+// each purpose: sealing (XChaCha20-Poly1305), item ids and the chain (HMAC-SHA-256).
+//
+// # Integrity
+//
+// A record's link is a MAC over the link before it, its columns and the hash of
+// its sealed body. The head is a MAC over the last link and a digest of every
+// slot and item, and each transaction rewrites it. Unlocking checks the head,
+// so a row that was edited, added, deleted or put back is caught; from then on
+// memory is the authority. Only a rollback of the whole file goes unnoticed.
+//
+// docs/storage.md gives the format byte by byte.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+
+	"wicket/migrations"
+)
+
+// The home's lock makes this the file's only connection, so SQLite can keep its
+// own lock and do without shared memory. secure_delete leaves nothing of a purged
+// entry or a replaced slot in free pages.
+const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+	"&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=trusted_schema(OFF)"
+
+// A DB is an open database file. Its methods may be called concurrently.
+type DB struct {
+	mu         sync.Mutex // gives one transaction or query the connection
+	sql        *sql.DB
+	statements map[string]*sql.Stmt
+}
+
+// Open opens or creates the database at path and migrates it to the current format.
+// The caller must hold the home's lock.
+func Open(path string) (*DB, error) {
+	// SQLite gives its other files the mode of this one.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(file.Chmod(0o600), file.Close()); err != nil {
+		return nil, err
+	}
+	pool, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+pragmas)
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(1)
+	if err := migrate(pool); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+	}
+	return &DB{sql: pool, statements: map[string]*sql.Stmt{}}, nil
+}
+
+func migrate(pool *sql.DB) error {
+	ctx := context.Background()
+	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, migrations.Files, goose.WithTableName("format"))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("it has format %d, and this Wicket knows formats up to %d; upgrade Wicket", stored, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// Close closes the file.
+func (db *DB) Close() error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return db.sql.Close()
+}
+
+// exec runs a statement, preparing it on first use. The caller holds db.mu.
+func (db *DB) exec(query string, args ...any) error {
+	statement := db.statements[query]
+	if statement == nil {
+		var err error
+		if statement, err = db.sql.Prepare(query); err != nil {
+			return err
+		}
+		db.statements[query] = statement
+	}
+	_, err := statement.Exec(args...)
+	return err
+}
+
+// each calls scan for every row of a query. The caller holds db.mu.
+func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
+	rows, err := db.sql.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// pairs reads a table of two columns. The caller holds db.mu.
+func (db *DB) pairs(query string) (map[string][]byte, error) {
+	pairs := map[string][]byte{}
+	return pairs, db.each(query, nil, func(rows *sql.Rows) error {
+		var key string
+		var value []byte
+		err := rows.Scan(&key, &value)
+		pairs[key] = value
+		return err
+	})
+}
+
+// transact runs write in a transaction. Every commit survives a crash of Wicket;
+// a synced one survives a power cut too. The caller holds db.mu.
+func (db *DB) transact(synced bool, write func() error) error {
+	if synced {
+		// A pragma acts when it is prepared, so it cannot go through exec.
+		if _, err := db.sql.Exec("PRAGMA synchronous = FULL"); err != nil {
+			return err
+		}
+		defer db.sql.Exec("PRAGMA synchronous = NORMAL") //nolint:errcheck // staying at FULL is only slower
+	}
+	err := db.exec("BEGIN")
+	if err == nil {
+		err = write()
+	}
+	if err == nil {
+		err = db.exec("COMMIT")
+	}
+	if err != nil {
+		_ = db.exec("ROLLBACK") // fails where SQLite has already rolled back
+	}
+	return err
+}
