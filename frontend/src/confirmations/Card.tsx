@@ -1,11 +1,12 @@
 import { CircleCheck } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useMemo, useState } from "preact/hooks";
+import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import { call } from "../api/session";
 import type { Confirmation } from "../api/types";
 import { AddPasskey } from "../factor/AddPasskey";
 import { FactorForm } from "../factor/FactorForm";
+import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
 import { Badge, Notice, Problem } from "../ui/Notice";
@@ -29,25 +30,35 @@ interface Props {
 export function Card({ confirmation, ended, focus, passphrase, children }: Props) {
   const { id, summary, state, strict, factors, waiting } = confirmation;
   const [answer, setAnswer] = useState<Answer>();
-  const [sent, setSent] = useState(false);
+  // The state in which an answer was sent, until its reply comes.
+  const [sentIn, setSentIn] = useState<Confirmation["state"]>();
+  const [answered, setAnswered] = useState(false);
+  const status = useRef<HTMLDivElement>(null);
   const declining = useAction();
   const titleId = useId();
   const endedAt = useMemo(() => (ended ? Date.now() : 0), [ended]);
   // The list can change before the reply to an answer comes. The form stays until then, or its request would be cut off.
-  const shown = sent ? "open" : ended ? "ended" : state;
+  const shown = sentIn ?? (ended ? "ended" : state);
 
   // An approval that lapses is asked for again.
   useEffect(() => {
     if (state === "open") setAnswer(undefined);
   }, [state]);
 
+  // The control that had the keyboard is gone. The outcome takes it, where a second Enter does nothing.
+  useEffect(() => {
+    if (answer && shown !== "open" && document.activeElement === document.body)
+      status.current?.focus({ preventScroll: true });
+  }, [answer, shown]);
+
   async function send(given: Answer, options?: Options) {
-    setSent(true);
+    setSentIn(state);
     try {
       await call(given === "confirmed" ? "confirmation.approve" : "confirmation.decline", { id }, options);
       setAnswer(given);
+      setAnswered(true);
     } finally {
-      setSent(false);
+      setSentIn(undefined);
     }
   }
 
@@ -76,8 +87,8 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
         </p>
       </header>
       <Summary summary={summary} />
-      <footer class="stack tight">
-        <div class="live" role="status">
+      <AnswerBar>
+        <div ref={status} class="live" role="status" tabIndex={-1}>
           {shown === "ended" && <Ending last={confirmation} answer={answer} at={endedAt} />}
           {shown === "approved" && (
             <Notice tone="good" icon={CircleCheck}>
@@ -92,7 +103,7 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
             {shown === "approved" && decline}
           </div>
         ) : factors.length > 0 ? (
-          <FactorForm factors={factors} focus={focus} onFactor={(options) => send("confirmed", options)}>
+          <FactorForm factors={factors} focus={focus && !answered} onFactor={(options) => send("confirmed", options)}>
             {decline}
           </FactorForm>
         ) : (
@@ -100,14 +111,14 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
             <p>
               This call needs a passkey, and you have none yet. Adding one approves nothing: you confirm afterwards.
             </p>
-            <div class="row apart">
+            <div class="row apart low">
               <AddPasskey passphrase={passphrase} focus={focus} />
               {decline}
             </div>
           </>
         )}
         <Problem message={declining.error} />
-      </footer>
+      </AnswerBar>
     </article>
   );
 }

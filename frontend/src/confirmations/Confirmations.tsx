@@ -1,7 +1,8 @@
 import { ArrowRight, ShieldCheck } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Confirmation } from "../api/types";
 import type { Query } from "../api/useQuery";
+import { callsDueBy } from "../entrance/arrival";
 import { href } from "../shell/route";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
@@ -24,18 +25,31 @@ function firstOpen(list: Confirmation[]): Confirmation | undefined {
 
 /** One confirmation to read, and the queue. Only the owner changes which one is being read. */
 function Desk({ list }: { list: Confirmation[] }) {
-  const reading = useRef<Confirmation>(null);
-  // The confirmation that the owner came for or picked. One that turns up by itself never takes the keyboard.
-  const [picked, setPicked] = useState({ id: (firstOpen(list) ?? list[0])?.id });
+  // The confirmation being read, as it last stood, and whether the owner came for it or picked it.
+  // One that turns up by itself never takes the keyboard.
+  const first = firstOpen(list) ?? list[0];
+  const [reading, setReading] = useState(first && { last: first, wanted: true });
+  const live = list.find(({ id }) => id === reading?.last.id);
+  const current = live ?? reading?.last;
 
-  const live = reading.current ? list.find(({ id }) => id === reading.current?.id) : (firstOpen(list) ?? list[0]);
-  if (live) reading.current = live;
-  const current = reading.current;
-
-  function pick(confirmation?: Confirmation) {
-    reading.current = confirmation ?? null;
-    setPicked({ id: confirmation?.id });
+  function pick(last?: Confirmation) {
+    setReading(last && { last, wanted: true });
+    document.querySelector("main")?.scrollTo(0, 0);
   }
+
+  useLayoutEffect(() => {
+    if (!reading && first) setReading({ last: first, wanted: Date.now() < callsDueBy.peek() });
+    else if (reading && live && live !== reading.last) setReading({ ...reading, last: live });
+  }, [reading, first, live]);
+
+  // Once the owner turns to another window, an ended confirmation need not stand in the way of the next.
+  const finished = Boolean(current) && list.length === 0;
+  useEffect(() => {
+    if (!finished) return;
+    const clear = () => setReading(undefined);
+    addEventListener("blur", clear);
+    return () => removeEventListener("blur", clear);
+  }, [finished]);
 
   if (!current) {
     return (
@@ -51,7 +65,7 @@ function Desk({ list }: { list: Confirmation[] }) {
   const next = firstOpen(list.filter(({ id }) => id !== current.id));
   return (
     <div class="desk">
-      <Card key={current.id} confirmation={current} ended={!live} focus={picked.id === current.id}>
+      <Card key={current.id} confirmation={current} ended={!live} focus={reading?.wanted ?? false}>
         {next ? (
           <Button icon={ArrowRight} onClick={() => pick(next)}>
             Show the next one

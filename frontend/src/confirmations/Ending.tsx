@@ -7,19 +7,27 @@ export type Answer = "confirmed" | "declined";
 const endings = {
   confirmed: { tone: "good", icon: CircleCheck, title: "Confirmed.", text: "Activity shows how the call went." },
   declined: { tone: "neutral", icon: Ban, title: "Declined.", text: "Nothing was run." },
-  expired: { tone: "neutral", icon: Clock, title: "Expired.", text: "Nothing was run." },
+  expired: { tone: "neutral", icon: Clock, title: "Expired.", text: "Its time ran out. Activity has the record." },
   elsewhere: { tone: "neutral", icon: Info, title: "Ended elsewhere.", text: "Activity shows what became of it." },
 } as const;
 
-/**
- * Says how a confirmation ended. The host only stops listing it, so this goes by the owner's
- * answer here, its last known state, and the time at which it went.
- */
-export function Ending({ last, answer, at }: { last: Confirmation; answer?: Answer; at: number }) {
-  const late = at >= Date.parse(last.expires) - 500;
-  const ending =
-    late && answer !== "declined" ? "expired" : (answer ?? (last.state === "approved" ? "confirmed" : "elsewhere"));
-  const { tone, icon, title, text } = endings[ending];
+interface Props {
+  last: Confirmation;
+  /** What the owner answered on this page. */
+  answer?: Answer;
+  /** When the confirmation left the list. */
+  at: number;
+}
+
+/** The host only stops listing a confirmation, so how it ended is inferred. */
+function infer({ last, answer, at }: Props): keyof typeof endings {
+  if (answer === "declined" || (answer && last.state === "open")) return answer;
+  if (at >= Date.parse(last.expires) - 500) return "expired";
+  return last.state === "approved" ? "confirmed" : "elsewhere";
+}
+
+export function Ending(props: Props) {
+  const { tone, icon, title, text } = endings[infer(props)];
   return (
     <Notice tone={tone} icon={icon}>
       <strong>{title}</strong> {text}

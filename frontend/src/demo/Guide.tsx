@@ -47,13 +47,13 @@ export function Guide({ confirmations }: { confirmations: Confirmation[] }) {
           step="pay"
           title="Pay the invoice"
           kind="Strict action"
-          about="This takes a passkey, which the billing server checks for itself. Skip it if you have no way to make one."
+          about="Optional. It takes a passkey, which the billing server checks for itself."
           held={held("pay_invoice")}
           onRetry={() => play("pay")}
         >
           {succeeded("send") && !progress.value.pay && (
             <div class="row">
-              <Button look="primary" icon={Play} onClick={() => play("pay")}>
+              <Button look="primary" icon={Play} focus onClick={() => play("pay")}>
                 Let it try to pay
               </Button>
             </div>
@@ -61,7 +61,7 @@ export function Guide({ confirmations }: { confirmations: Confirmation[] }) {
         </Step>
       </ol>
       {succeeded("send") && (
-        <div class="card padded row apart">
+        <div class="finale card padded row apart">
           <p>
             <strong>You confirmed your first action.</strong> Every call left a record.
           </p>

@@ -27,7 +27,7 @@ export function Step({ step, title, kind, about, held, onRetry, children }: Prop
 
   // The owner set this call off a moment ago, so here a new confirmation may come into view and take the keyboard.
   useEffect(() => {
-    if (id) ref.current?.scrollIntoView({ block: "start" });
+    if (id) ref.current?.scrollIntoView({ block: "nearest" });
   }, [id]);
 
   return (

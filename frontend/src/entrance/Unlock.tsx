@@ -11,6 +11,7 @@ import { count } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Panel";
 import { useAction } from "../ui/useAction";
+import { callsDueBy } from "./arrival";
 import { Recover } from "./Recover";
 
 export function Unlock({ status }: { status: Status }) {
@@ -22,6 +23,7 @@ export function Unlock({ status }: { status: Status }) {
     const { token } = await request("unlock", { passphrase });
     navigate("confirmations");
     openSession(token);
+    if (status.waiting > 0) callsDueBy.value = Date.now() + 3000;
   }
 
   if (recovering) return <Recover onBack={() => setRecovering(false)} />;

@@ -12,6 +12,9 @@ export const recoveryKey = signal("");
 /** The passphrase chosen at first run, kept only until the first factors are added. */
 export const firstPassphrase = sessionSignal("");
 
+/** Calls that waited for the unlock are held a moment after it. Until this time, one is what the owner came for. */
+export const callsDueBy = sessionSignal(0);
+
 /** Whether this home is the demo's. */
 export const inDemo = signal(false);
 

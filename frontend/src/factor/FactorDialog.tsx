@@ -1,3 +1,4 @@
+import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -12,7 +13,7 @@ export function FactorDialog() {
   return (
     <Dialog title={need.summary?.title ?? "Confirm this change"} onClose={cancel}>
       {need.summary && <Summary summary={need.summary} />}
-      <footer>
+      <AnswerBar>
         {need.factors?.length ? (
           <FactorForm factors={need.factors} focus onFactor={attempt}>
             <Button onClick={cancel}>Cancel</Button>
@@ -20,7 +21,7 @@ export function FactorDialog() {
         ) : (
           <Notice tone="warn">This needs a passkey. Add one in Settings, then try again.</Notice>
         )}
-      </footer>
+      </AnswerBar>
     </Dialog>
   );
 }

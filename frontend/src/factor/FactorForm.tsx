@@ -37,6 +37,10 @@ export function FactorForm({ factors, focus, onFactor, children }: Props) {
   useEffect(() => {
     if (focused) input.current?.focus({ preventScroll: true });
   }, [focused]);
+  // A click on a factor goes on to its field. Arrow keys stay among the factors.
+  useEffect(() => {
+    if (chosen && !document.activeElement?.matches(":focus-visible")) input.current?.focus({ preventScroll: true });
+  }, [chosen]);
   useEffect(() => {
     if (attempt.error) input.current?.select();
   }, [attempt.error]);

@@ -1,6 +1,7 @@
 import { browserSupportsWebAuthn } from "@simplewebauthn/browser";
 import { Fingerprint } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
 import { Copyable } from "../ui/Copyable";
@@ -57,7 +58,7 @@ function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; on
     >
       <Form class="card confirmation" onSubmit={() => attempt.run(begin)}>
         <Summary summary={summary} />
-        <footer class="stack">
+        <AnswerBar>
           {!supported && (
             <>
               <Notice tone="warn">
@@ -88,7 +89,7 @@ function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; on
               Cancel
             </Button>
           </div>
-        </footer>
+        </AnswerBar>
       </Form>
     </Panel>
   );

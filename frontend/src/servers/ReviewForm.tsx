@@ -20,7 +20,7 @@ function basis(tool: ReviewTool): string {
   return JSON.stringify([tool.name, tool.definition, tool.policy]);
 }
 
-export function ReviewForm({ review }: { review: Review }) {
+export function ReviewForm({ review, onPoolAdded }: { review: Review; onPoolAdded: () => void }) {
   const pools = useQuery("pool.list", {}, "policy").data?.map(({ name }) => name);
   const server = useQuery("server.list", {}, "policy").data?.find(({ name }) => name === review.server);
   const [edits, setEdits] = useState(new Map<string, Decision>());
@@ -82,6 +82,7 @@ export function ReviewForm({ review }: { review: Review }) {
                 tool={tool}
                 decision={decisionOf(tool)}
                 pools={pools}
+                onPoolAdded={onPoolAdded}
                 onChange={(change) => decide([tool], change)}
               />
             ))}

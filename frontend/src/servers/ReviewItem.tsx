@@ -9,6 +9,7 @@ import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
 import { Diff } from "./Diff";
 import { PolicyControls } from "./PolicyControls";
+import { withAuth } from "./policy";
 
 export interface Decision {
   accept: boolean;
@@ -20,16 +21,21 @@ interface Props {
   decision: Decision;
   /** Undefined while they load. */
   pools?: string[];
+  onPoolAdded: () => void;
   onChange: (change: Partial<Decision>) => void;
 }
 
-export function ReviewItem({ tool, decision: { accept, policy }, pools, onChange }: Props) {
+export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAdded, onChange }: Props) {
   const [open, setOpen] = useState(tool.state === "changed");
   const missingPool = policy.pool && pools && !pools.includes(policy.pool) ? policy.pool : undefined;
   return (
     <li class="review-item">
       <div class="row">
-        <Checkbox checked={accept} disabled={tool.broken} onChange={(checked) => onChange({ accept: checked })}>
+        <Checkbox
+          checked={accept}
+          disabled={tool.broken}
+          onChange={(checked) => onChange({ accept: checked, policy: withAuth(policy) })}
+        >
           <strong>
             <Foreign text={tool.name} />
           </strong>
@@ -43,7 +49,7 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onChange
         </div>
       )}
       {missingPool && !tool.broken ? (
-        <MissingPool name={missingPool} />
+        <MissingPool name={missingPool} onAdded={onPoolAdded} />
       ) : (
         !tool.admissible && !accept && <p class="about warning">{sentence(tool.reason)}</p>
       )}
@@ -69,14 +75,17 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onChange
   );
 }
 
-function MissingPool({ name }: { name: string }) {
+function MissingPool({ name, onAdded }: { name: string; onAdded: () => void }) {
   const action = useAction();
   return (
     <div class="row">
       <p class="about warning">
         It is not routed until the pool <Foreign text={name} /> exists.
       </p>
-      <Button busy={action.busy} onClick={() => action.run(() => authorize("pool.add", { name, rate: 0 }))}>
+      <Button
+        busy={action.busy}
+        onClick={() => action.run(() => authorize("pool.add", { name, rate: 0 }).then(onAdded))}
+      >
         Create the pool
       </Button>
       <Problem message={action.error} />

@@ -18,6 +18,12 @@ export function ReviewScreen({ name }: { name: string }) {
     input.value = "";
   }
 
+  function retry() {
+    // The file may be what the host refused.
+    if (review.error && defaults !== undefined) setDefaults(undefined);
+    else review.reload();
+  }
+
   return (
     <Screen
       title={`Review ${name}`}
@@ -28,7 +34,7 @@ export function ReviewScreen({ name }: { name: string }) {
           <Button icon={FileUp} onClick={() => picker.current?.click()}>
             Load mcplet.yaml
           </Button>
-          <Button icon={RefreshCw} disabled={review.loading} onClick={review.reload}>
+          <Button icon={RefreshCw} busy={review.loading} onClick={retry}>
             Check again
           </Button>
           <input ref={picker} type="file" accept=".yaml,.yml" hidden onChange={(event) => load(event.currentTarget)} />
@@ -47,7 +53,7 @@ export function ReviewScreen({ name }: { name: string }) {
           </div>
         )
       )}
-      {review.data && <ReviewForm review={review.data} />}
+      {review.data && <ReviewForm review={review.data} onPoolAdded={review.reload} />}
     </Screen>
   );
 }

@@ -61,8 +61,7 @@ export function Tools({ server }: { server: string }) {
 function ToolRow({ tool, onEdit }: { tool: Tool; onEdit: () => void }) {
   const { policy } = tool;
   const action = policy.mcpletType === "action";
-  // An action is held even where it names no auth.
-  const level = action && !policy.auth ? "host-only" : levelOf(policy);
+  const level = levelOf(policy);
   return (
     <tr>
       <td class="lead">

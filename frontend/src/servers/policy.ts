@@ -16,8 +16,9 @@ export const levelNames: Record<Level, string> = {
 };
 export const reachNames: Record<Reach, string> = { both: "Model and app", model: "Model only", app: "App only" };
 
+/** An action is held even where it names no auth. */
 export function levelOf(policy: Policy): Level {
-  return policy.auth?.enforcement ?? "none";
+  return policy.auth?.enforcement ?? (policy.mcpletType === "action" ? "host-only" : "none");
 }
 
 export function reachOf({ visibility }: Policy): Reach {
@@ -45,7 +46,7 @@ export function typeOptions(declared: Policy): Option<ToolType>[] {
 }
 
 export function levelOptions(policy: Policy, declared: Policy): Option<Level>[] {
-  const needed = policy.mcpletType === "action" && reachOf(policy) !== "app";
+  const needed = policy.mcpletType === "action";
   return noLooserThan(levelNames, declared.auth?.enforcement ?? (needed ? "host-only" : "none"));
 }
 
@@ -63,18 +64,19 @@ export function withLevel(policy: Policy, level: Level): Policy {
   };
 }
 
+/** Names the auth that an action implies, without which it is not admitted. */
+export function withAuth(policy: Policy): Policy {
+  return withLevel(policy, levelOf(policy));
+}
+
 export function withReach(policy: Policy, reach: Reach): Policy {
-  const next = { ...policy, visibility: audiences(reach) };
-  return next.mcpletType === "action" && reach !== "app" && !next.auth ? withLevel(next, "host-only") : next;
+  return withAuth({ ...policy, visibility: audiences(reach) });
 }
 
 /** An action gains the auth and the visibility that admission demands, and sheds that auth when it stops being one. */
 export function withType(policy: Policy, declared: Policy, mcpletType: ToolType): Policy {
   const next = { ...policy, mcpletType };
-  if (mcpletType === "action") {
-    const guarded = next.auth ? next : withLevel(next, "host-only");
-    return withReach(guarded, reachOf(next) === "app" ? "app" : "both");
-  }
+  if (mcpletType === "action") return withReach(next, reachOf(next) === "app" ? "app" : "both");
   const implied = policy.mcpletType === "action" && levelOf(policy) === "host-only" && !declared.auth;
   return implied ? withLevel(next, "none") : next;
 }

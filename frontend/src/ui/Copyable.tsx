@@ -4,8 +4,8 @@ import { CopyButton } from "./Button";
 export function Copyable({ name, text }: { name: string; text: string }) {
   return (
     <figure class="copyable" aria-label={name}>
-      <pre>{text}</pre>
       <CopyButton text={text} label={`Copy ${name}`} />
+      <pre>{text}</pre>
     </figure>
   );
 }
