@@ -30,7 +30,12 @@ func PutSlot(slot Slot) Change {
 }
 
 // Commit makes the changes and writes their record, all or nothing, synced to disk.
-func (v *Vault) Commit(record Record, changes ...Change) error {
+// The record is nil for mere bookkeeping.
+func (v *Vault) Commit(record *Record, changes ...Change) error {
+	var records []*Record
+	if record != nil {
+		records = append(records, record)
+	}
 	v.db.mu.Lock()
 	defer v.db.mu.Unlock()
 	rows := maps.Clone(v.rows)
@@ -44,7 +49,7 @@ func (v *Vault) Commit(record Record, changes ...Change) error {
 			rows[change.row] = sha256.Sum256(change.value)
 		}
 	}
-	if err := v.write(true, []*Record{&record}, changes, stateOf(rows)); err != nil {
+	if err := v.write(true, records, changes, stateOf(rows)); err != nil {
 		return err
 	}
 	v.rows = rows

@@ -91,8 +91,8 @@ func (s Slot) sealer(secret string) sealer {
 	stretching.Lock()
 	defer stretching.Unlock()
 	defer debug.FreeOSMemory() // or an idle host would keep Argon2's 64 MiB
-	// Systems differ in how they encode the same typed accent.
-	return newSealer(argon2.IDKey(norm.NFC.Bytes([]byte(secret)), s.Salt, s.Passes, s.Memory, s.Lanes, 32))
+	// Systems differ in how they encode the same typed accent, and pasting brings spaces along.
+	return newSealer(argon2.IDKey(norm.NFC.Bytes([]byte(strings.TrimSpace(secret))), s.Salt, s.Passes, s.Memory, s.Lanes, 32))
 }
 
 // Slot returns a slot as the file has it now, unauthenticated.

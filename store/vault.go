@@ -64,7 +64,7 @@ func (db *DB) Create(passphrase string, record Record) (key Key, recoveryKey str
 	rand.Read(key[:])
 	recoveryKey = NewRecoveryKey()
 	// The chain's first record can be written only once, so an existing vault is never replaced.
-	return key, recoveryKey, db.newVault(key).Commit(record,
+	return key, recoveryKey, db.newVault(key).Commit(&record,
 		PutSlot(NewSlot(Passphrase, passphrase, key)), PutSlot(NewSlot(RecoveryKey, recoveryKey, key)))
 }
 

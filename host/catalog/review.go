@@ -40,6 +40,9 @@ type Tool struct {
 	Offered, Previous upstream.Tool `json:"-"`
 }
 
+// Unreviewed reports whether accepting the tool as suggested is all that it lacks.
+func (t Tool) Unreviewed() bool { return t.Admissible && (t.State == New || t.State == Changed) }
+
 // Tools returns every tool of a server, judged with the given defaults.
 func (c *Catalog) Tools(server string, defaults mcplet.Defaults) []Tool {
 	offer, _ := c.offers.Get(server)
@@ -141,27 +144,29 @@ func (c *Catalog) Offered(server string, offer upstream.Offer) (change store.Cha
 	return c.offers.Put(server, offer), true
 }
 
-// Accept returns the change that reviews the named tools as they are offered now, each with its policy.
-func (c *Catalog) Accept(server string, policies map[string]mcplet.Policy) (store.Change, error) {
+// Accept returns the change that reviews the named tools as they are offered now, each
+// with its policy, and the pins that it accepts.
+func (c *Catalog) Accept(server string, policies map[string]mcplet.Policy) (store.Change, map[string]string, error) {
 	offer, _ := c.offers.Get(server)
 	next := c.copyReview(server)
 	next.Instructions = offer.Instructions
-	left := maps.Clone(policies)
+	pins := map[string]string{}
 	for _, offered := range offer.Tools {
-		policy, ok := left[offered.Name]
+		policy, ok := policies[offered.Name]
 		if !ok {
 			continue
 		}
-		delete(left, offered.Name)
 		if err := admit(offered, policy); err != nil {
-			return store.Change{}, fmt.Errorf("tool %q cannot be accepted: %w", offered.Name, err)
+			return store.Change{}, nil, fmt.Errorf("tool %q cannot be accepted: %w", offered.Name, err)
 		}
-		next.Tools[offered.Name] = reviewed{offered, policy}
+		next.Tools[offered.Name], pins[offered.Name] = reviewed{offered, policy}, offered.Pin
 	}
-	for name := range left {
-		return store.Change{}, fmt.Errorf("server %s offers no tool %q", server, name)
+	for name := range policies {
+		if pins[name] == "" {
+			return store.Change{}, nil, fmt.Errorf("server %s offers no tool %q", server, name)
+		}
 	}
-	return c.reviews.Put(server, next), nil
+	return c.reviews.Put(server, next), pins, nil
 }
 
 // SetPolicy returns the change that gives a reviewed tool another policy, and the one that it had.

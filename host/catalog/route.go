@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/time/rate"
@@ -98,6 +100,8 @@ func compile(tool upstream.Tool) (schemas Schemas, err error) {
 		return schemas, errors.New(tool.Fault)
 	case tool.Name == "" || len(tool.Name) > 256:
 		return schemas, errors.New("its name is missing or longer than 256 bytes")
+	case strings.ContainsFunc(tool.Name, func(r rune) bool { return !unicode.IsPrint(r) }):
+		return schemas, errors.New("its name holds a character that does not print")
 	case input.Members.Text("type") != "object":
 		return schemas, errors.New(`its inputSchema does not have "type": "object"`)
 	case members.Find("_meta").Members.Find("mcpletType").Value != nil && members.Text("description") == "":

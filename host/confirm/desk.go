@@ -73,8 +73,9 @@ type Confirmation struct {
 type Desk struct {
 	onChange func()
 
-	mu   sync.Mutex
-	live []*Confirmation
+	mu    sync.Mutex
+	live  []*Confirmation
+	ended []Ending
 }
 
 // NewDesk returns an empty desk. It calls onChange, which must not block, when [Desk.List] has news.
@@ -101,6 +102,7 @@ func (c *Confirmation) move(state State) {
 	}
 	if state != Open && state != Approved {
 		c.expiry.Stop()
+		c.desk.ended = append(c.desk.ended[max(0, len(c.desk.ended)+1-maxEndings):], Ending{c.ID, state})
 		c.desk.live = slices.DeleteFunc(c.desk.live, func(other *Confirmation) bool { return other == c })
 	}
 	close(c.changed)
@@ -138,11 +140,33 @@ func (d *Desk) List() []Status {
 	return list
 }
 
+// An Ending says how a confirmation left the desk.
+type Ending struct {
+	ID    string `json:"id"`
+	State State  `json:"state"`
+}
+
+const maxEndings = 256
+
+// Ended returns the latest endings, so that a screen can say what became of the one that it showed.
+func (d *Desk) Ended() []Ending {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.ended)
+}
+
 // State returns where the confirmation stands.
 func (c *Confirmation) State() State {
 	c.desk.mu.Lock()
 	defer c.desk.mu.Unlock()
 	return c.state
+}
+
+// Changed returns a channel that closes when the state next changes.
+func (c *Confirmation) Changed() <-chan struct{} {
+	c.desk.mu.Lock()
+	defer c.desk.mu.Unlock()
+	return c.changed
 }
 
 // Factors returns the factors that may approve the confirmation.
@@ -204,9 +228,8 @@ func (c *Confirmation) end(state State) error {
 	return nil
 }
 
-// Spend takes the approval, if there is one, and never gives it twice. Otherwise it
-// returns a channel that closes when the state next changes.
-func (c *Confirmation) Spend() (approval Approval, spent bool, changed <-chan struct{}) {
+// Spend takes the approval, if there is one, and never gives it twice.
+func (c *Confirmation) Spend() (approval Approval, spent bool) {
 	if Age(c.Opened) >= Lifetime {
 		_ = c.end(Expired) // the timer is late after a sleep
 	}
@@ -216,7 +239,7 @@ func (c *Confirmation) Spend() (approval Approval, spent bool, changed <-chan st
 		approval, spent = c.approval, true
 		c.move(Dispatched)
 	}
-	return approval, spent, c.changed
+	return approval, spent
 }
 
 // Attend notes that a caller is waiting, until leave is called.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -35,7 +36,7 @@ func CheckNewPassphrase(passphrase string) error {
 	if !utf8.ValidString(passphrase) {
 		return errors.New("the passphrase is not UTF-8 text; save it as UTF-8")
 	}
-	if n := utf8.RuneCountInString(passphrase); n < 12 || n > 1024 {
+	if n := utf8.RuneCountInString(strings.TrimSpace(passphrase)); n < 12 || n > 1024 {
 		return errors.New("a passphrase needs 12 to 1,024 characters; four unrelated words make a good one")
 	}
 	return nil

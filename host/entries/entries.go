@@ -3,8 +3,8 @@ package entries
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,9 +15,6 @@ import (
 
 // MaxValue is the size limit of a field's value.
 const MaxValue = 64 << 10
-
-// ValidName matches the name of an entry.
-var ValidName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
 // An Entry is a vault item.
 type Entry struct {
@@ -48,7 +45,8 @@ func (e Entry) Secrets() []redact.Secret {
 	var secrets []redact.Secret
 	for _, field := range e.Fields {
 		if field.Secret && !e.Exempt {
-			secrets = append(secrets, redact.Secret{Entry: e.Name, Value: field.Value})
+			// A server may trim the space that came along when the value was pasted.
+			secrets = append(secrets, redact.Secret{Entry: e.Name, Value: strings.TrimSpace(field.Value)})
 		}
 	}
 	return secrets

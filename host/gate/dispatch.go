@@ -18,6 +18,11 @@ import (
 
 // dispatch sends a call that needs no confirmation, or that has its approval, and records the outcome.
 func (g *Gate) dispatch(ctx context.Context, p *passage, approval *confirm.Approval) wire.Reply {
+	if approval != nil { // so that a server that was removed meanwhile is not even started
+		if refusal := g.recheck(p, approval); refusal != nil {
+			return g.refuse(p, refusal)
+		}
+	}
 	conn, release, refusal := g.connect(ctx, p)
 	if refusal != nil {
 		return g.refuse(p, refusal)
@@ -111,8 +116,7 @@ func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approv
 func (p *passage) judge(conn *upstream.Conn, response wire.Message, err error) (wire.Reply, store.Outcome, *refusal) {
 	switch result := response.Result; {
 	case err != nil:
-		return wire.Reply{}, store.Unknown, refuse(CodeUnknown,
-			"The call was sent, but Wicket got no result from the server: %v. It may or may not have taken effect; check before repeating it.", err)
+		return wire.Reply{}, store.Unknown, unknown(err)
 	case response.Error.Kind() == '{':
 		return wire.Reply{Error: conn.Redact(response.Error)}, store.Error, nil
 	case result.Value.Kind() != '{':

@@ -63,11 +63,9 @@ func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
 		}
 	})
 	for starting := ready; ; {
-		var changed <-chan struct{}
+		changed := h.confirmation.Changed()
 		if starting == nil && ctx.Err() == nil {
-			var approval confirm.Approval
-			var spent bool
-			if approval, spent, changed = h.confirmation.Spend(); spent {
+			if approval, spent := h.confirmation.Spend(); spent {
 				repeat = false
 				g.run(h, p, approval)
 			}

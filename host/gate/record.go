@@ -73,6 +73,11 @@ func (g *Gate) Stranger() {
 	}
 }
 
+// TurnedAway returns the record of the calls that a locked host, which has no key to record with, refused.
+func TurnedAway(count int64) store.Record {
+	return store.Record{Profile: profile, Outcome: store.Refused, Code: CodeLocked, Count: count, Detail: "turned away while Wicket was locked"}
+}
+
 // flood bounds how fast one caller's refusals can grow the log. Past the
 // allowance, those that arrive within one window share a counted record.
 type flood struct {

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"errors"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -52,6 +54,16 @@ func (r *refusal) reply(tool string, policy mcplet.Policy) wire.Reply {
 func Locked(call Call) wire.Reply {
 	return refuse(CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this call.").
 		reply(call.Params.Text("name"), mcplet.Policy{})
+}
+
+func unknown(cause error) *refusal {
+	return refuse(CodeUnknown, "The call was sent, but no result came back: %v. "+
+		"It may or may not have taken effect; check before repeating it.", cause)
+}
+
+// Lost is the answer to a call that was in flight when the host went away.
+func Lost(tool string) wire.Reply {
+	return unknown(errors.New("the connection to Wicket was lost")).reply(tool, mcplet.Policy{})
 }
 
 // answer returns a refusal as this call's reply.

@@ -41,7 +41,12 @@ type Gateway struct {
 	sessions map[string]*session
 }
 
-const sessionHeader = "Mcp-Session-Id"
+// SessionHeader names a session, as MCP has it.
+const SessionHeader = "Mcp-Session-Id"
+
+// LifelineHeader, on the GET that opens a session's stream, ends the session with that
+// stream. It is how the processes of a `wicket connect` end even if that is killed.
+const LifelineHeader = "Wicket-Lifeline"
 
 // New returns a Gateway with no sessions.
 func New(options Options) *Gateway {
@@ -80,7 +85,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	id, server := r.Header.Get(sessionHeader), r.PathValue("server")
+	id, server := r.Header.Get(SessionHeader), r.PathValue("server")
 	if id == "" {
 		g.open(w, r, client, server, message, body)
 		return
@@ -103,6 +108,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusAccepted)
 	default:
 		g.toSDK(w, r, s, body)
+		if r.Header.Get(LifelineHeader) != "" {
+			s.end()
+		}
 	}
 }
 

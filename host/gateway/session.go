@@ -59,7 +59,7 @@ func (g *Gateway) open(w http.ResponseWriter, r *http.Request, client catalog.Cl
 		return
 	}
 	if message.Method != "initialize" {
-		writeReply(w, http.StatusBadRequest, message.ID, wire.Failure(jsonrpc.CodeInvalidRequest, "initialize first, then send the "+sessionHeader+" header"))
+		writeReply(w, http.StatusBadRequest, message.ID, wire.Failure(jsonrpc.CodeInvalidRequest, "initialize first, then send the "+SessionHeader+" header"))
 		return
 	}
 	id, directory := rand.Text(), g.options.Directory()

@@ -114,8 +114,10 @@ func (h Home) Running() (Address, bool) {
 	}
 	probe := flock.New(h.path("lock"))
 	defer probe.Close()
-	free, err := probe.TryRLock()
-	return address, err == nil && !free
+	if free, err := probe.TryRLock(); err != nil || free {
+		return Address{}, false
+	}
+	return address, true
 }
 
 // Log opens the file that a host with no terminal writes its messages to.

@@ -104,7 +104,7 @@ func (c *Conn) Request(ctx context.Context, method string, params, meta wire.Obj
 func (c *Conn) write(message []byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	defer time.AfterFunc(stall, func() { c.stop(errors.New("it stopped reading its input")) }).Stop()
+	defer time.AfterFunc(stall, func() { c.stop(errors.New("the server stopped reading its input")) }).Stop()
 	if _, err := c.stream.Write(append(message, '\n')); err != nil {
 		c.stream.Close() // so that the reader finds out why
 		<-c.life.Done()
@@ -139,7 +139,7 @@ func (c *Conn) receive(line []byte, tooLarge error) {
 		if waiter, ok := c.waiting.LoadAndDelete(string(message.ID)); ok {
 			if err != nil {
 				// The parser's error may quote a key of the message.
-				err = fmt.Errorf("its reply was refused: %s", c.redactText([]byte(err.Error())))
+				err = fmt.Errorf("the server's reply was refused: %s", c.redactText([]byte(err.Error())))
 			}
 			waiter.(*exchange).response <- response{message, err}
 			return

@@ -51,8 +51,8 @@ type listing struct {
 	changed      chan struct{} // wakes the goroutine that lists again
 	stale        atomic.Bool
 
-	mu   sync.Mutex
-	pins map[string]string // by tool
+	mu   sync.Mutex                        // held while listing
+	pins atomic.Pointer[map[string]string] // by tool
 }
 
 // invalidate runs on the reader, so no call that follows the notification can use the old pins.
@@ -77,13 +77,33 @@ func (c *Conn) Pin(tool string) (string, error) {
 			c.tools.stale.Store(true)
 			return "", fmt.Errorf("listing its tools failed: %s", c.redactText([]byte(err.Error())))
 		}
-		c.tools.pins = make(map[string]string, len(offer.Tools))
+		pins := make(map[string]string, len(offer.Tools))
 		for _, tool := range offer.Tools {
-			c.tools.pins[tool.Name] = tool.Pin
+			pins[tool.Name] = tool.Pin
 		}
+		c.tools.pins.Store(&pins)
 		c.tools.report(offer)
 	}
-	return c.tools.pins[tool], nil
+	return (*c.tools.pins.Load())[tool], nil
+}
+
+// List has the server list its tools again.
+func (c *Conn) List() error {
+	c.tools.stale.Store(true)
+	_, err := c.Pin("")
+	return err
+}
+
+// defines reports whether the process, when it last listed, had each of these tools with that pin.
+func (c *Conn) defines(pins map[string]string) bool {
+	if listed := c.tools.pins.Load(); listed != nil {
+		for tool, pin := range pins {
+			if (*listed)[tool] != pin {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // follow lists the tools again whenever the server says that they changed, at a bounded rate.

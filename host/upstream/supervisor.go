@@ -30,6 +30,8 @@ type Options struct {
 	Extra func(server string) (map[string]string, []redact.Secret)
 	// Offered is told of each listing, before any call that follows it.
 	Offered func(server string, offer Offer)
+	// Counted is told when the number of processes changes. It must not block.
+	Counted func()
 }
 
 // A Supervisor starts servers on first use and stops them. Its methods may be called concurrently.
@@ -51,17 +53,16 @@ type place struct {
 
 // instance is a process that is starting or running.
 type instance struct {
-	ready chan struct{} // closed once conn or err is set
 	conn  *Conn
+	ready chan struct{} // closed once it has started, or err is set
 	err   error
-	end   context.CancelCauseFunc
 
 	// Guarded by the Supervisor's mu.
 	users   int
 	retired bool
 }
 
-var errStopped = errors.New("it was stopped")
+var errStopped = errors.New("the server was stopped")
 
 // NewSupervisor returns a Supervisor that runs nothing yet.
 func NewSupervisor(options Options) *Supervisor {
@@ -108,7 +109,7 @@ func (s *Supervisor) settle(in *instance, change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if change(); in.retired && in.users == 0 {
-		in.end(errStopped)
+		in.conn.end(errStopped)
 	}
 }
 
@@ -116,6 +117,7 @@ func (s *Supervisor) retire(at place, in *instance) {
 	s.settle(in, func() {
 		if in.retired = true; s.instances[at] == in {
 			delete(s.instances, at)
+			s.options.Counted()
 		}
 	})
 }
@@ -123,10 +125,11 @@ func (s *Supervisor) retire(at place, in *instance) {
 // start is called with s.mu held.
 func (s *Supervisor) start(server Server, at place) *instance {
 	life, end := context.WithCancelCause(s.life)
-	in := &instance{ready: make(chan struct{}), end: end}
-	s.instances[at] = in
 	s.logs[server.Name] = cmp.Or(s.logs[server.Name], &logbook{})
 	conn := &Conn{vault: s.options.Entries, log: s.logs[server.Name], life: life, end: end}
+	in := &instance{conn: conn, ready: make(chan struct{})}
+	s.instances[at] = in
+	s.options.Counted()
 
 	context.AfterFunc(life, func() { s.retire(at, in) })
 	if at.session != nil {
@@ -139,7 +142,6 @@ func (s *Supervisor) start(server Server, at place) *instance {
 			conn.logLine([]byte("wicket: " + in.err.Error()))
 			s.retire(at, in)
 		}
-		in.conn = conn
 		close(in.ready)
 		conn.follow()
 	})
@@ -170,7 +172,7 @@ func (s *Supervisor) launch(server Server, c *Conn) error {
 		child.Close()
 		err := cmp.Or(child.Wait(), errors.New("exit status 0"))
 		stderr.flush()
-		c.end(fmt.Errorf("it ended with %w", err))
+		c.end(fmt.Errorf("its process ended with %w", err))
 	})
 
 	defer time.AfterFunc(patience, func() { c.stop(fmt.Errorf("it did not answer within %v", patience)) }).Stop()
@@ -183,15 +185,22 @@ func (s *Supervisor) launch(server Server, c *Conn) error {
 	}
 	c.tools.instructions = strings.ToValidUTF8(string(c.redactText([]byte(hello.Instructions))), "\uFFFD")
 	c.tools.hasTools = hello.Capabilities != nil && hello.Capabilities.Tools != nil
-	c.tools.stale.Store(true)
-	_, err = c.Pin("")
-	return err
+	return c.List()
 }
 
 // Restart retires a server's processes. Each ends once its calls have, and the next call starts a new one.
 func (s *Supervisor) Restart(server string) {
 	for at, in := range s.of(server) {
 		s.retire(at, in)
+	}
+}
+
+// RestartOutdated retires the processes of a server that do not define these tools by these pins.
+func (s *Supervisor) RestartOutdated(server string, pins map[string]string) {
+	for at, in := range s.of(server) {
+		if !in.conn.defines(pins) {
+			s.retire(at, in)
+		}
 	}
 }
 

@@ -1,0 +1,115 @@
+package api
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+
+	"wicket/host"
+)
+
+// An access says who may ask for an operation. Whether it also takes a fresh factor is the host's decision.
+type access int
+
+const (
+	owner  access = iota // a session, or a holder of the vault key
+	local                // also any program that can read the home
+	anyone               // no token: the operation is a look at the status, or itself a proof
+)
+
+type operation struct {
+	access access
+	run    func(call) (any, error)
+}
+
+var operations = map[string]operation{
+	"status":     with(anyone, call.status),
+	"setup":      with(anyone, call.setup),
+	"unlock":     with(anyone, call.unlock),
+	"recover":    with(anyone, call.recover),
+	"demo.start": with(anyone, call.startDemo),
+
+	"unlock.key": with(local, call.unlockByKey),
+	"lock":       with(local, call.lock),
+	"show":       with(local, call.show),
+	"quit":       with(local, call.quit),
+
+	"events":    with(owner, call.events),
+	"about":     with(owner, call.about),
+	"demo.step": with(owner, call.stepDemo),
+
+	"confirmation.list":    look(host.Owner.Confirmations),
+	"confirmation.ended":   look(host.Owner.Ended),
+	"confirmation.approve": do(host.Owner.Approve),
+	"confirmation.decline": do(host.Owner.Decline),
+
+	"server.list":     look(host.Owner.Servers),
+	"server.add":      do(host.Owner.AddServer),
+	"server.remove":   do(host.Owner.RemoveServer),
+	"server.inspect":  ask(host.Owner.Inspect),
+	"server.review":   do(host.Owner.Accept),
+	"server.defaults": ask(host.Owner.Defaults),
+	"server.logs":     ask(host.Owner.ServerLog),
+
+	"tool.list":     look(host.Owner.Tools),
+	"tool.set":      do(host.Owner.SetTool),
+	"tool.withdraw": do(host.Owner.WithdrawTool),
+
+	"pool.list":   look(host.Owner.Pools),
+	"pool.add":    do(host.Owner.AddPool),
+	"pool.remove": do(host.Owner.RemovePool),
+
+	"client.list":   look(host.Owner.Clients),
+	"client.add":    ask(host.Owner.AddClient),
+	"client.set":    do(host.Owner.SetClient),
+	"client.remove": do(host.Owner.RemoveClient),
+
+	"entry.list":    look(host.Owner.Entries),
+	"entry.set":     do(host.Owner.SetEntry),
+	"entry.reveal":  ask(host.Owner.RevealEntry),
+	"entry.exempt":  do(host.Owner.ExemptEntry),
+	"entry.delete":  do(host.Owner.DeleteEntry),
+	"entry.restore": do(host.Owner.RestoreEntry),
+	"entry.purge":   do(host.Owner.PurgeEntry),
+
+	"record.list":   ask(host.Owner.Records),
+	"record.show":   ask(host.Owner.Record),
+	"record.export": ask(host.Owner.Export),
+	"record.verify": ask(host.Owner.VerifyRecords),
+
+	"factor.list":    look(host.Owner.Factors),
+	"pin.set":        do(host.Owner.SetPIN),
+	"pin.remove":     do(host.Owner.RemovePIN),
+	"passkey.add":    do(host.Owner.AddPasskey),
+	"passkey.remove": do(host.Owner.RemovePasskey),
+	"passphrase.set": do(host.Owner.SetPassphrase),
+
+	"settings.get": look(host.Owner.Settings),
+	"settings.set": do(host.Owner.SetSettings),
+}
+
+type none = struct{}
+
+// with makes an operation of a function, decoding its input.
+func with[In, Out any](access access, run func(call, In) (Out, error)) operation {
+	return operation{access, func(c call) (any, error) {
+		var in In
+		// The decoder's own error is left out, since it may quote a secret.
+		if c.input != nil && json.Unmarshal(c.input, &in) != nil {
+			return nil, errors.New("the input does not have the shape that this operation takes")
+		}
+		return run(c, in)
+	}}
+}
+
+func ask[In, Out any](method func(host.Owner, In) (Out, error)) operation {
+	return with(owner, func(c call, in In) (Out, error) { return method(c.owner, in) })
+}
+
+func do[In any](method func(host.Owner, In) error) operation {
+	return ask(func(o host.Owner, in In) (any, error) { return nil, method(o, in) })
+}
+
+func look[Out any](method func(host.Owner) Out) operation {
+	return ask(func(o host.Owner, _ none) (Out, error) { return method(o), nil })
+}

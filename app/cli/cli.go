@@ -1,0 +1,104 @@
+// Package cli is the wicket command.
+//
+// An owner command is a client of the same API as the screens: of the running host
+// where there is one, and otherwise of a host that it opens for itself.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"wicket/host/confirm"
+	"wicket/host/home"
+)
+
+// Exit codes.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// cli is one run of the command.
+type cli struct {
+	ctx            context.Context
+	version        string
+	home           home.Home
+	passphraseFile string
+	json           bool
+	running        bool // whether the arguments have been accepted
+}
+
+// Run runs a command line and returns its exit code.
+func Run(ctx context.Context, version string, args []string) int {
+	c := &cli{ctx: ctx, version: version}
+	root := c.root()
+	root.SetArgs(args)
+	command, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "wicket:", confirm.Visible(err.Error()))
+	if _, usage := errors.AsType[usageError](err); usage || !c.running {
+		fmt.Fprintf(os.Stderr, "Usage: %s\nSee `%s --help`.\n", command.UseLine(), command.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func (c *cli) root() *cobra.Command {
+	cobra.MousetrapHelpText = "" // a double click on Windows opens the window
+	cobra.EnableCommandSorting = false
+	root := c.openCommand()
+	root.Version, root.SilenceErrors, root.SilenceUsage = c.version, true, true
+	var folder string
+	flags := root.PersistentFlags()
+	flags.StringVar(&folder, "home", "", "the data `folder` (default $WICKET_HOME, or wicket in your config folder)")
+	flags.StringVar(&c.passphraseFile, "passphrase-file", "", "read the passphrase from a `file` (default $WICKET_PASSPHRASE_FILE)")
+	flags.BoolVar(&c.json, "json", false, "print JSON alone")
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		c.running = true
+		if c.passphraseFile == "" {
+			c.passphraseFile = os.Getenv("WICKET_PASSPHRASE_FILE")
+		}
+		if folder == "" {
+			folder = os.Getenv("WICKET_HOME")
+		}
+		c.home, err = home.At(folder)
+		return err
+	}
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand())
+	section("Set up", c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
+	section("Confirm and look back", c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.auditCommands())
+	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand())
+	return root
+}
+
+// command returns a command that takes exactly so many arguments.
+func command(use, short string, count int, run func(args []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: cobra.ExactArgs(count),
+		RunE: func(_ *cobra.Command, args []string) error { return run(args) },
+	}
+}
+
+// group returns a command that only holds others. An unknown one is an error, not a page of help.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
+	parent.AddCommand(commands...)
+	return parent
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/confirm"
+)
+
+func printJSON(value any) error {
+	text, err := json.Marshal(value, json.Deterministic(true))
+	if err == nil {
+		_, err = os.Stdout.Write(append(text, '\n'))
+	}
+	return err
+}
+
+// report prints a value as JSON, or else a text for people.
+func (c *cli) report(value any, format string, args ...any) error {
+	if c.json {
+		return printJSON(value)
+	}
+	_, err := fmt.Println(confirm.Visible(fmt.Sprintf(format, args...)))
+	return err
+}
+
+// done reports a change that has no result.
+func (c *cli) done(format string, args ...any) error {
+	return c.report(jsontext.Value(`{"ok":true}`), format, args...)
+}
+
+var oneLine = strings.NewReplacer("\n", "⟨U+000A⟩", "\t", "⟨U+0009⟩")
+
+// printTable prints items as JSON, or as aligned columns in which a cell's text stays text.
+func printTable[T any](c *cli, items []T, empty, header string, row func(T) []string) error {
+	if c.json || len(items) == 0 {
+		return c.report(items, "%s", empty)
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, header)
+	for _, item := range items {
+		cells := row(item)
+		for i, cell := range cells {
+			cells[i] = oneLine.Replace(confirm.Visible(cell))
+		}
+		fmt.Fprintln(table, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+	}
+	return table.Flush()
+}
+
+// quoted marks every line of a text that is not the host's, so that none can pass for the host's own.
+func quoted(indent, text string) string {
+	return indent + "│ " + strings.ReplaceAll(confirm.Visible(text), "\n", "\n"+indent+"│ ")
+}
+
+func printSummary(w io.Writer, summary confirm.Summary) {
+	fmt.Fprintln(w, summary.Title+":", summary.Tool)
+	if summary.Prompt != "" {
+		fmt.Fprintln(w, quoted("  ", summary.Prompt))
+	}
+	printRows(w, summary.Rows)
+	if len(summary.Extras) > 0 {
+		fmt.Fprintln(w, "Also sent to the server:")
+		printRows(w, summary.Extras)
+	}
+}
+
+func printRows(w io.Writer, rows []confirm.Row) {
+	for _, row := range rows {
+		fmt.Fprintf(w, "  %s\n%s\n", row.Label, quoted("    ", row.Value))
+	}
+}
+
+func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}

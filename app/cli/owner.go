@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wicket/app/api"
+	"wicket/app/control"
+	"wicket/app/serve"
+	"wicket/host"
+	"wicket/host/confirm"
+	"wicket/host/home"
+	"wicket/host/passkey"
+	"wicket/store"
+)
+
+// lockWait is how long a command waits for another one to finish with the home.
+const lockWait = 30 * time.Second
+
+// reach returns the address of the running host or, where there is none, opens the home.
+func (c *cli) reach() (*serve.Server, home.Address, error) {
+	for deadline := time.Now().Add(lockWait); ; time.Sleep(20 * time.Millisecond) {
+		if address, running := c.home.Running(); running {
+			return nil, address, nil
+		}
+		own, err := serve.Open(c.home, c.version, os.Stderr)
+		if !errors.Is(err, home.ErrBusy) {
+			return own, home.Address{}, err
+		}
+		if time.Now().After(deadline) || c.ctx.Err() != nil {
+			return nil, home.Address{}, fmt.Errorf("%w (%s); wait for that command to finish", err, c.home)
+		}
+	}
+}
+
+// local returns a client for what needs no passphrase.
+func local(address home.Address) *api.Client {
+	return &api.Client{URL: address.URL, Token: address.Token, Transport: &http.Transport{ResponseHeaderTimeout: lockWait}}
+}
+
+// ready returns what keeps an owner command from working, before anyone is asked for a passphrase.
+func (c *cli) ready() error {
+	if !c.home.Used() {
+		return store.ErrNoVault
+	}
+	address, running := c.home.Running()
+	if !running {
+		return nil
+	}
+	var status api.Status
+	switch err := local(address).Call(c.ctx, "status", nil, &status); {
+	case err != nil:
+		return err
+	case !status.Initialized:
+		return store.ErrNoVault
+	case status.Locked: // so it has no key with which to prove that it is Wicket
+		return host.ErrLocked
+	}
+	return nil
+}
+
+// An owner is a connection to the host by someone who has the vault key.
+type owner struct {
+	*cli
+	client *api.Client
+}
+
+// asOwner gets the passphrase and runs work.
+func (c *cli) asOwner(work func(owner) error) (err error) {
+	if err := c.ready(); err != nil {
+		return err
+	}
+	passphrase, err := c.passphrase()
+	if err != nil {
+		return err
+	}
+	own, address, err := c.reach()
+	if err != nil {
+		return err
+	}
+	var key store.Key
+	if own == nil {
+		key, err = address.Slot.Open(passphrase)
+	} else {
+		defer func() { err = errors.Join(err, own.Close()) }()
+		address.Control = own.Control.Address
+		if key, err = own.Host.Unwrap(store.Passphrase, passphrase); err == nil {
+			err = own.Host.Unlock(key)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	transport, err := control.Transport(key)
+	if err != nil {
+		return err
+	}
+	return work(owner{c, &api.Client{URL: "https://" + address.Control, Transport: transport, OnPage: printPage}})
+}
+
+// call runs an operation. Where the passphrase is not enough, it goes on to the passkey.
+func (o owner) call(name string, input, result any) error {
+	err := o.client.Call(o.ctx, name, input, result)
+	if api.NeedsPasskey(err) {
+		return o.client.CallWith(o.ctx, host.Proof{Factor: confirm.Passkey}, name, input, result)
+	}
+	return err
+}
+
+func printPage(page passkey.Page) {
+	fmt.Fprintf(os.Stderr, "Use your passkey at %s\n", page.URL)
+	if address, err := url.Parse(page.URL); err == nil && os.Getenv("SSH_CONNECTION") != "" {
+		fmt.Fprintf(os.Stderr, "From your own machine, first run: ssh -N -L %[1]s:localhost:%[1]s THIS_HOST\n", address.Port())
+	}
+	if page.Code != "" {
+		fmt.Fprintf(os.Stderr, "Type this code there: %s\n", page.Code)
+	}
+}
+
+// fetch runs one operation as the owner.
+func fetch[Result any](c *cli, name string, input any) (result Result, err error) {
+	err = c.asOwner(func(o owner) error { return o.call(name, input, &result) })
+	return result, err
+}
+
+// change runs one operation as the owner, and says what it did.
+func (c *cli) change(name string, input any, format string, args ...any) error {
+	if _, err := fetch[any](c, name, input); err != nil {
+		return err
+	}
+	return c.done(format, args...)
+}
+
+// byName returns a command that runs an operation on the thing that its argument names.
+func (c *cli) byName(verb, short, name, did string) *cobra.Command {
+	return command(verb+" NAME", short, 1, func(args []string) error {
+		return c.change(name, host.Named{Name: args[0]}, did, args[0])
+	})
+}
+
+// list returns a command that prints an operation's result as a table.
+func list[T any](c *cli, short, name, empty, header string, row func(T) []string) *cobra.Command {
+	return command("list", short, 0, func([]string) error {
+		items, err := fetch[[]T](c, name, nil)
+		if err != nil {
+			return err
+		}
+		return printTable(c, items, empty, header, row)
+	})
+}

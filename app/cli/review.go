@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"wicket/host"
+	"wicket/host/catalog"
+	"wicket/host/confirm"
+)
+
+func (c *cli) reviewCommand() *cobra.Command {
+	var defaults string
+	var accept, full bool
+	cmd := command("review NAME", "Start a server, and show its new and changed tools", 1, func(args []string) (err error) {
+		inspection := host.Inspection{Name: args[0]}
+		if defaults != "" {
+			if inspection.Defaults, err = readFile(defaults); err != nil {
+				return err
+			}
+		}
+		return c.asOwner(func(o owner) error { return o.review(inspection, accept, full) })
+	})
+	cmd.Flags().StringVar(&defaults, "defaults", "", "take policies from a mcplet.yaml `file`; the server's own metadata wins")
+	cmd.Flags().BoolVar(&accept, "accept", false, "accept every admissible tool, as suggested")
+	cmd.Flags().BoolVar(&full, "full", false, "show each new tool's whole definition")
+	return cmd
+}
+
+func (o owner) review(inspection host.Inspection, accept, full bool) (err error) {
+	if o.attended() {
+		fmt.Fprintf(os.Stderr, "Starting %s…\n", inspection.Name)
+	}
+	var review host.Review
+	if err := o.call("server.inspect", inspection, &review); err != nil {
+		return err
+	}
+	if !o.json {
+		printReview(review, full)
+	}
+	acceptance := review.AsSuggested()
+	count := len(acceptance.Tools)
+	if count > 0 && !accept && o.attended() {
+		if accept, err = o.askYes(fmt.Sprintf("Accept %s as suggested?", plural(count, "tool"))); err != nil {
+			return err
+		}
+	}
+	result := struct {
+		host.Review
+		Accepted int `json:"accepted"`
+	}{Review: review}
+	switch {
+	case count == 0:
+		return o.report(result, "Nothing to accept.")
+	case !accept:
+		return o.report(result, "Nothing was accepted. To accept %s as suggested, add --accept.", plural(count, "tool"))
+	}
+	if err := o.call("server.review", acceptance, nil); err != nil {
+		return err
+	}
+	result.Accepted = count
+	return o.report(result, "Accepted %s.", plural(count, "tool"))
+}
+
+func printReview(review host.Review, full bool) {
+	if previous := review.PreviousInstructions; previous != nil {
+		fmt.Printf("The server's instructions have changed:\n%s\n\n", difference(*previous, review.Instructions))
+	} else if review.Instructions != "" {
+		fmt.Printf("The server's instructions:\n%s\n\n", quoted("  ", review.Instructions))
+	}
+	for _, tool := range review.Tools {
+		if tool.State == catalog.Reviewed && tool.Routed {
+			continue
+		}
+		verdict := tool.Policy.String()
+		if !tool.Unreviewed() {
+			verdict = "withheld: " + tool.Reason
+		}
+		fmt.Println(oneLine.Replace(confirm.Visible(fmt.Sprintf("%s (%s): %s", tool.Name, tool.State, verdict))))
+		switch {
+		case tool.Previous != "":
+			fmt.Println(difference(tool.Previous, tool.Definition))
+		case full:
+			fmt.Println(quoted("  ", tool.Definition))
+		case tool.Description != "":
+			fmt.Println(quoted("  ", tool.Description))
+		}
+		fmt.Println()
+	}
+	for _, note := range review.Notes {
+		fmt.Println("Note:", confirm.Visible(note))
+	}
+}
+
+func difference(before, after string) string {
+	return quoted("  ", strings.TrimSuffix(udiff.Unified("reviewed", "offered", before+"\n", after+"\n"), "\n"))
+}
+
+func plural[N int | int64](count N, noun string) string {
+	return fmt.Sprintf("%d %s%s", count, noun, when(count != 1, "s"))
+}

@@ -1,0 +1,114 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"wicket/host/confirm"
+	"wicket/host/redact"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// A change is a checked write to policy or the vault.
+type change struct {
+	name    string // in the record, as the command that would make it
+	server  string // that it concerns, if any
+	summary confirm.Summary
+	factors []confirm.Factor // nil where it only tightens
+	proved  confirm.Factor   // where the factor was checked beforehand
+	writes  []store.Change
+	then    func()
+}
+
+func one(write store.Change) []store.Change { return []store.Change{write} }
+
+// apply makes the change that plan describes. A passkey can take minutes, so
+// plan runs again afterwards, and must still describe what the owner agreed to.
+func (o Owner) apply(plan func() (change, error)) error {
+	agreed, err := plan()
+	if err != nil {
+		return err
+	}
+	if agreed.factors != nil {
+		if agreed.proved, err = o.proveFor(agreed.summary, agreed.factors); err != nil {
+			return err
+		}
+	}
+	o.changing.Lock()
+	defer o.changing.Unlock()
+	c, err := plan()
+	if err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(c.summary, agreed.summary) || !slices.Equal(c.factors, agreed.factors) {
+		return errors.New("something changed meanwhile; look again and repeat it")
+	}
+	if err := o.commit(o.record(c, agreed.proved), c.writes...); err != nil {
+		return err
+	}
+	if c.then != nil {
+		c.then()
+	}
+	return nil
+}
+
+func (o Owner) proveFor(summary confirm.Summary, factors []confirm.Factor) (confirm.Factor, error) {
+	text, err := json.Marshal(summary)
+	if err != nil {
+		return "", err
+	}
+	approval, err := o.prove(confirm.Request{Digest: store.Digest([]byte("change"), text), Summary: summary}, factors)
+	return approval.Factor, err
+}
+
+func (o Owner) record(c change, factor confirm.Factor) *store.Record {
+	var particulars wire.Object
+	for _, row := range c.summary.Rows {
+		particulars = append(particulars, wire.Member{Name: row.Label, Value: wire.Quote(row.Value)})
+	}
+	return &store.Record{
+		Caller: ownerName, Server: c.server, Tool: c.name, Outcome: store.Changed, Factor: string(factor),
+		Detail: c.summary.Title, Arguments: redact.JSON(particulars.AppendTo(nil), o.entries.Every()...),
+	}
+}
+
+// titled returns a summary with a title and labelled rows, less those that are empty.
+func titled(title string, labelsAndValues ...string) confirm.Summary {
+	summary := confirm.Summary{Title: confirm.Visible(title), Rows: []confirm.Row{}}
+	for pair := range slices.Chunk(labelsAndValues, 2) {
+		if pair[1] != "" {
+			summary.Rows = append(summary.Rows, confirm.Text(pair[0], pair[1]))
+		}
+	}
+	return summary
+}
+
+// Named is the input of an operation that needs only a name.
+type Named struct {
+	Name string `json:"name"`
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+
+// checkName checks the name of a new client, pool or entry.
+func checkName(kind, name string) error {
+	if !plainName.MatchString(name) {
+		return fmt.Errorf("%.80q cannot name %s: use up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit", name, kind)
+	}
+	return nil
+}
+
+// find returns an item, or an error that says how to list them.
+func find[T any](table *store.Table[T], kind, name string) (T, error) {
+	value, ok := table.Get(name)
+	if !ok {
+		return value, fmt.Errorf("there is no %s %.80q; see `wicket %s list`", kind, name, kind)
+	}
+	return value, nil
+}

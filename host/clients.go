@@ -1,0 +1,133 @@
+package host
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wicket/host/catalog"
+	"wicket/host/confirm"
+)
+
+// A Client is a client as the owner sees it.
+type Client struct {
+	Name    string    `json:"name"`
+	Pools   []string  `json:"pools"`
+	Created time.Time `json:"created,omitzero"`
+}
+
+// Clients lists the clients.
+func (o Owner) Clients() []Client {
+	var clients []Client
+	for _, c := range o.catalog.Clients.All() {
+		clients = append(clients, Client{c.Name, c.Pools, c.Created})
+	}
+	return clients
+}
+
+// A Token is shown once. Only its hash is stored.
+type Token struct {
+	Name  string `json:"name"`
+	Token string `json:"token"`
+}
+
+// AddClient adds a client and returns its token.
+func (o Owner) AddClient(in Client) (Token, error) {
+	if err := checkName("a client", in.Name); err != nil {
+		return Token{}, err
+	}
+	token := "wkt_" + rand.Text()
+	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Created: time.Now().UTC()}
+	err := o.apply(func() (change, error) {
+		_, taken := o.catalog.Clients.Get(in.Name)
+		if taken || strings.EqualFold(in.Name, ownerName) || strings.EqualFold(in.Name, hostName) {
+			return change{}, fmt.Errorf("the name %q is taken; choose another", in.Name)
+		}
+		c, err := o.givePools("client add", "Add client ", client, in.Pools)
+		c.factors = confirm.AnyFactor
+		return c, err
+	})
+	return Token{in.Name, token}, err
+}
+
+// SetClient changes a client's pools. Only adding one needs a factor.
+func (o Owner) SetClient(in Client) error {
+	return o.apply(func() (change, error) {
+		client, err := find(o.catalog.Clients, "client", in.Name)
+		if err != nil {
+			return change{}, err
+		}
+		return o.givePools("client set", "Set the pools of ", client, in.Pools)
+	})
+}
+
+func (o Owner) givePools(name, title string, client catalog.Client, pools []string) (change, error) {
+	c := change{name: name}
+	pools = slices.Compact(slices.Sorted(slices.Values(pools)))
+	for _, pool := range pools {
+		if _, err := find(o.catalog.Pools, "pool", pool); err != nil {
+			return change{}, err
+		}
+		if !client.Reaches(pool) {
+			c.factors = confirm.AnyFactor
+		}
+	}
+	client.Pools = pools
+	c.summary = titled(title+client.Name, "Pools", cmp.Or(strings.Join(pools, ", "), "none: only tools with no pool"))
+	c.writes = one(o.catalog.Clients.Put(client.Name, client))
+	return c, nil
+}
+
+// RemoveClient revokes a client's token, ends its sessions and declines its held calls.
+func (o Owner) RemoveClient(in Named) error {
+	return o.apply(func() (change, error) {
+		_, err := find(o.catalog.Clients, "client", in.Name)
+		return change{
+			name: "client remove", summary: titled("Remove client " + in.Name), writes: one(o.catalog.Clients.Delete(in.Name)),
+			then: func() { o.declineAll(func(s confirm.Summary) bool { return s.Caller == in.Name }) },
+		}, err
+	})
+}
+
+// Pools lists the pools.
+func (o Owner) Pools() []catalog.Pool { return o.catalog.Pools.All() }
+
+// AddPool adds a pool, or sets the rate of one that exists.
+func (o Owner) AddPool(pool catalog.Pool) error {
+	if err := checkName("a pool", pool.Name); err != nil {
+		return err
+	}
+	if pool.Rate < 0 || pool.Rate > 1e6 {
+		return errors.New("a rate is up to 1,000,000 calls a second, or 0 for no limit")
+	}
+	rate := "no limit"
+	if pool.Rate > 0 {
+		rate = strconv.FormatFloat(pool.Rate, 'g', 4, 64) + " calls a second"
+	}
+	return o.apply(func() (change, error) {
+		return change{
+			name: "pool add", summary: titled("Set up pool "+pool.Name, "Rate", rate), factors: confirm.AnyFactor,
+			writes: one(o.catalog.Pools.Put(pool.Name, pool)),
+		}, nil
+	})
+}
+
+// RemovePool removes a pool, also from its clients. Its tools are no longer routed.
+func (o Owner) RemovePool(in Named) error {
+	return o.apply(func() (change, error) {
+		_, err := find(o.catalog.Pools, "pool", in.Name)
+		c := change{name: "pool remove", summary: titled("Remove pool " + in.Name), writes: one(o.catalog.Pools.Delete(in.Name))}
+		for _, client := range o.catalog.Clients.All() {
+			if i := slices.Index(client.Pools, in.Name); i >= 0 {
+				client.Pools = slices.Delete(slices.Clone(client.Pools), i, i+1)
+				c.writes = append(c.writes, o.catalog.Clients.Put(client.Name, client))
+			}
+		}
+		return c, err
+	})
+}

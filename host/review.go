@@ -1,0 +1,146 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/catalog"
+	"wicket/host/confirm"
+	"wicket/host/mcplet"
+	"wicket/host/upstream"
+)
+
+// An Inspection asks what a server offers.
+type Inspection struct {
+	Name     string `json:"name"`
+	Defaults string `json:"defaults"` // the text of a mcplet.yaml
+}
+
+// A Review is what a server offers, set against what the owner has accepted.
+type Review struct {
+	Server               string       `json:"server"`
+	Digest               string       `json:"digest"`
+	Instructions         string       `json:"instructions"`
+	PreviousInstructions *string      `json:"previous_instructions,omitzero"` // where they differ
+	Tools                []ReviewTool `json:"tools"`
+	Notes                []string     `json:"notes"`
+}
+
+// A ReviewTool is a tool with its definition, as indented JSON.
+type ReviewTool struct {
+	catalog.Tool
+	Definition string `json:"definition"`
+	Previous   string `json:"previous,omitempty"` // where it differs
+}
+
+// Inspect starts a server and returns its offer.
+func (o Owner) Inspect(in Inspection) (Review, error) {
+	server, err := find(o.catalog.Servers, "server", in.Name)
+	if err != nil {
+		return Review{}, err
+	}
+	defaults, err := mcplet.ParseDefaults(in.Defaults)
+	if err != nil {
+		return Review{}, err
+	}
+	if err := o.list(server); err != nil {
+		log, _ := o.ServerLog(Named{in.Name})
+		log = slices.DeleteFunc(log, func(line string) bool { return strings.HasPrefix(line, "wicket: ") })
+		return Review{}, fmt.Errorf("%w. Check its command and secrets, and review it again%s",
+			err, strings.Join(append([]string{""}, log[max(0, len(log)-10):]...), "\n  "))
+	}
+	o.changing.Lock() // so that the digest names exactly these tools
+	defer o.changing.Unlock()
+	offered, previous, wasReviewed := o.catalog.Instructions(in.Name)
+	review := Review{Server: in.Name, Digest: o.catalog.Digest(in.Name), Instructions: confirm.Visible(offered), Notes: serverNotes(server)}
+	if wasReviewed && previous != offered {
+		review.PreviousInstructions = new(confirm.Visible(previous))
+	}
+	unused := maps.Clone(defaults.Tools)
+	delete(unused, "*")
+	for _, tool := range o.tools(in.Name, defaults) {
+		shown := ReviewTool{Tool: tool, Definition: showDefinition(tool.Offered)}
+		if tool.Previous.Pin != "" && tool.Previous.Pin != tool.Offered.Pin {
+			shown.Previous = showDefinition(tool.Previous)
+		}
+		review.Tools = append(review.Tools, shown)
+		delete(unused, tool.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(unused)) {
+		review.Notes = append(review.Notes, fmt.Sprintf("mcplet.yaml names %q, which this server does not offer.", name))
+	}
+	return review, nil
+}
+
+func (o Owner) list(server upstream.Server) error {
+	conn, release, err := o.gate.Servers.Use(o.ctx, server, &upstream.Session{Life: o.ctx})
+	if err != nil {
+		return err
+	}
+	defer release()
+	if server.Shared { // it may have been running for long
+		return conn.List()
+	}
+	return nil
+}
+
+// showDefinition sorts keys, so that two versions differ only where their meaning does.
+func showDefinition(tool upstream.Tool) string {
+	text, _ := jsontext.AppendFormat(nil, tool.Definition, jsontext.WithIndent("  "), jsontext.ReorderRawObjects(true))
+	if tool.ResultSchema != nil {
+		text, _ = jsontext.AppendFormat(append(text, "\n\nResult schema:\n"...), tool.ResultSchema, jsontext.WithIndent("  "))
+	}
+	return confirm.Visible(string(text))
+}
+
+// An Acceptance is the owner's answer to a [Review].
+type Acceptance struct {
+	Name   string                   `json:"name"`
+	Digest string                   `json:"digest"`
+	Tools  map[string]mcplet.Policy `json:"tools"`
+}
+
+// AsSuggested accepts every new or changed tool that is admissible, with the policy suggested for it.
+func (r Review) AsSuggested() Acceptance {
+	acceptance := Acceptance{r.Server, r.Digest, map[string]mcplet.Policy{}}
+	for _, tool := range r.Tools {
+		if tool.Unreviewed() {
+			acceptance.Tools[tool.Name] = tool.Policy
+		}
+	}
+	return acceptance
+}
+
+// Accept routes the named tools, as they were when the owner saw them.
+func (o Owner) Accept(in Acceptance) error {
+	return o.apply(func() (change, error) {
+		if _, err := find(o.catalog.Servers, "server", in.Name); err != nil {
+			return change{}, err
+		}
+		if in.Digest != o.catalog.Digest(in.Name) {
+			return change{}, errors.New("the server's tools have changed since you saw them; review it again")
+		}
+		write, pins, err := o.catalog.Accept(in.Name, in.Tools)
+		summary := titled("Accept tools of " + in.Name)
+		for _, name := range slices.Sorted(maps.Keys(in.Tools)) {
+			summary.Rows = append(summary.Rows, confirm.Text(name, in.Tools[name].String()))
+		}
+		return change{
+			name: "server review", server: in.Name, summary: summary, factors: confirm.AnyFactor, writes: one(write),
+			then: func() { o.gate.Servers.RestartOutdated(in.Name, pins) },
+		}, err
+	})
+}
+
+// Defaults returns a server's reviewed policies as the text of a mcplet.yaml.
+func (o Owner) Defaults(in Named) (string, error) {
+	if _, err := find(o.catalog.Servers, "server", in.Name); err != nil {
+		return "", err
+	}
+	return o.catalog.Defaults(in.Name).YAML()
+}
