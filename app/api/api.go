@@ -90,6 +90,7 @@ func (a *API) ServeKeyHolder(w http.ResponseWriter, r *http.Request, session hos
 type call struct {
 	*API
 	ctx   context.Context
+	token string // the bearer's
 	input jsontext.Value
 	owner host.Owner // where the operation needs one
 	send  func(Line[any])
@@ -140,7 +141,7 @@ func (a *API) run(r *http.Request, keyHolder *host.Session, send func(Line[any])
 	if json.UnmarshalRead(http.MaxBytesReader(nil, r.Body, limit), &request) != nil {
 		return nil, fmt.Errorf("the request is not JSON of at most %d KiB", limit>>10)
 	}
-	c := call{API: a, ctx: r.Context(), input: request.Input, send: send}
+	c := call{API: a, ctx: r.Context(), token: token, input: request.Input, send: send}
 	if op.access == owner {
 		request.Factor.HasKey = keyHolder != nil
 		request.Factor.ShowPage = func(page passkey.Page) { send(Line[any]{Page: &page}) }
@@ -184,11 +185,21 @@ func (a *API) signIn() (token string, err error) {
 	defer a.mu.Unlock()
 	a.sessions = append(a.sessions[max(0, len(a.sessions)+1-maxSessions):], session{hash, s})
 	context.AfterFunc(s.Life(), func() { // a session holds the keys, which locking must drop
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.sessions = slices.DeleteFunc(slices.Clone(a.sessions), func(s session) bool { return s.tokenHash == hash })
+		a.signOut(func(s session) bool { return s.tokenHash == hash })
 	})
 	return token, nil
+}
+
+func (a *API) signOut(match func(session) bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sessions = slices.DeleteFunc(slices.Clone(a.sessions), match)
+}
+
+// signOutOthers ends the sessions that came from a passphrase which has just been replaced, except the request's own.
+func (c call) signOutOthers() {
+	own := sha256.Sum256([]byte(c.token))
+	c.signOut(func(s session) bool { return s.tokenHash != own })
 }
 
 func (a *API) find(token string) *host.Session {

@@ -62,7 +62,18 @@ func (c call) unlock(in Credentials) (Opened, error) {
 
 func (c call) recover(in Credentials) (Opened, error) {
 	recoveryKey, err := c.Host.Recover(in.RecoveryKey, in.Passphrase)
+	if err == nil {
+		c.signOutOthers()
+	}
 	return c.open(Opened{RecoveryKey: recoveryKey}, err)
+}
+
+func (c call) setPassphrase(in host.NewPassphrase) (any, error) {
+	err := c.owner.SetPassphrase(in)
+	if err == nil {
+		c.signOutOthers()
+	}
+	return nil, err
 }
 
 func (c call) unlockByKey(key store.Key) (any, error) { return nil, c.Host.Unlock(key) }

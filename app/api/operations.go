@@ -82,7 +82,7 @@ var operations = map[string]operation{
 	"pin.remove":     do(host.Owner.RemovePIN),
 	"passkey.add":    do(host.Owner.AddPasskey),
 	"passkey.remove": do(host.Owner.RemovePasskey),
-	"passphrase.set": do(host.Owner.SetPassphrase),
+	"passphrase.set": with(owner, call.setPassphrase),
 
 	"settings.get": look(host.Owner.Settings),
 	"settings.set": do(host.Owner.SetSettings),

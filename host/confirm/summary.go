@@ -52,23 +52,23 @@ func Rows(object jsontext.Value) []Row {
 	rows := []Row{}
 	for _, member := range members {
 		label := segment("", member.Name)
-		parts, ok := flatten(nil, label, jsontext.NewDecoder(bytes.NewBuffer(member.Value)))
-		if !ok {
-			parts = []Row{literal(label, member.Value)}
+		if more, ok := flatten(rows, label, jsontext.NewDecoder(bytes.NewBuffer(member.Value))); ok {
+			rows = more
+		} else {
+			rows = append(rows, literal(label, member.Value))
 		}
-		rows = append(rows, parts...)
 	}
 	return rows
 }
 
 func flatten(rows []Row, label string, decoder *jsontext.Decoder) (_ []Row, ok bool) {
 	token, err := decoder.ReadToken()
-	if err != nil || len(rows) == maxRows || len(label) > maxLabel {
+	if err != nil || len(rows) >= maxRows || len(label) > maxLabel {
 		return nil, false
 	}
 	kind, text := token.Kind(), token.String()
 	switch {
-	case kind == '"' && strings.TrimSpace(text) == "":
+	case kind == '"' && needsQuotes(text):
 		return append(rows, literal(label, wire.Quote(text))), true
 	case kind == '"':
 		return append(rows, Row{Label: label, Value: Visible(text)}), true
@@ -96,6 +96,12 @@ func flatten(rows []Row, label string, decoder *jsontext.Decoder) (_ []Row, ok b
 	return rows, err == nil
 }
 
+// needsQuotes reports whether text is empty, or is one line with white space around it, as in "notes.txt ".
+func needsQuotes(text string) bool {
+	trimmed := strings.TrimSpace(text)
+	return text == "" || trimmed != text && !strings.Contains(trimmed, "\n")
+}
+
 var plainKey = regexp.MustCompile(`^[\w$@/-]+$`)
 
 // segment adds a key to a label. An odd key is quoted, so that "a.b" cannot pass for b within a.
@@ -117,7 +123,7 @@ func literal(label string, value []byte) Row {
 // direction of text, as ⟨U+202E⟩. It keeps spaces, tabs and newlines.
 func Visible(text string) string {
 	if !strings.ContainsFunc(text, invisible) {
-		return text
+		return strings.ToValidUTF8(text, "\uFFFD")
 	}
 	var shown strings.Builder
 	for _, r := range text {
