@@ -19,12 +19,10 @@ import (
 // ServerState is a server with its counts of tools and processes.
 type ServerState struct {
 	upstream.Server
-	URL        string            `json:"url"`     // empty for a stdio server
-	Headers    map[string]string `json:"headers"` // likewise
-	Reviewed   bool              `json:"reviewed"`
-	Routed     int               `json:"routed"`
-	Unreviewed int               `json:"unreviewed"`
-	Running    int               `json:"running"`
+	Reviewed   bool `json:"reviewed"`
+	Routed     int  `json:"routed"`
+	Unreviewed int  `json:"unreviewed"`
+	Running    int  `json:"running"`
 }
 
 // Servers lists the servers.

@@ -14,17 +14,37 @@ import (
 	"wicket/host/redact"
 )
 
-// A Server says how to start an MCP server.
+// A Server says how to reach an MCP server: by its Command, or at its URL.
+// An argument, a variable, a header or the URL may hold ${secret:ENTRY}.
 type Server struct {
 	Name    string            `json:"name"`
+	Secrets map[string]string `json:"secrets"` // variable or header to the entry that is its value
+
 	Command string            `json:"command"`
 	Args    []string          `json:"args"`
-	Cwd     string            `json:"cwd"`
 	Env     map[string]string `json:"env"`
-	Secrets map[string]string `json:"secrets"` // variable to entry
 	PassEnv []string          `json:"pass_env"`
-	Path    string            `json:"path"`   // the PATH of the terminal that added it
-	Shared  bool              `json:"shared"` // one process for all sessions
+	Path    string            `json:"path"`    // the PATH of the terminal that added it
+	Cwd     string            `json:"cwd"`     // where it runs; if empty, in the session's folder
+	Folders []string          `json:"folders"` // the sessions' folders that it may run in with its secrets
+
+	URL       string            `json:"url"`
+	Transport string            `json:"transport"` // "http", "sse", or empty to find out
+	Headers   map[string]string `json:"headers"`
+	OAuth     OAuthClient       `json:"oauth"`
+
+	Project  string `json:"project"`  // if set, /mcp hides it from sessions in other folders
+	Shared   bool   `json:"shared"`   // one process or connection for all sessions
+	Sampling bool   `json:"sampling"` // it may ask the caller's model
+	Develop  bool   `json:"develop"`  // its new and changed tools are accepted without review
+}
+
+// An OAuthClient is what the owner registered with a server's authorization server, if anything.
+type OAuthClient struct {
+	ID     string   `json:"id"`
+	Secret string   `json:"secret"` // an entry
+	Port   int      `json:"port"`   // of the redirect, where that is registered too
+	Scopes []string `json:"scopes"`
 }
 
 // placeholder stands for an entry in an argument or a variable.
@@ -33,7 +53,11 @@ var placeholder = regexp.MustCompile(`\$\{secret:([^}]*)\}`)
 // Entries returns the names of the entries that the server is given.
 func (s Server) Entries() []string {
 	names := slices.Collect(maps.Values(s.Secrets))
-	for _, text := range slices.AppendSeq(slices.Clone(s.Args), maps.Values(s.Env)) {
+	if s.OAuth.Secret != "" {
+		names = append(names, s.OAuth.Secret)
+	}
+	texts := slices.Concat(s.Args, slices.Collect(maps.Values(s.Env)), slices.Collect(maps.Values(s.Headers)))
+	for _, text := range append(texts, s.URL) {
 		for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
 			names = append(names, match[1])
 		}
