@@ -1,0 +1,120 @@
+package oauth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/oauth2"
+
+	"wicket/host/remote"
+)
+
+// patience is how long the owner has to sign in.
+const patience = 10 * time.Minute
+
+// SignIn has the owner authorize Wicket in the browser, and stores the tokens. Show is given the
+// page to open, and the loopback port to which that will send the browser back.
+func (c *Client) SignIn(ctx context.Context, show func(page string, port int)) error {
+	if c.url.Scheme != "https" && !remote.IsLoopback(c.url) {
+		return errors.New("a token must not cross the network in the clear; add the server by its https address")
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("nobody finished in the browser; start again"))
+	defer cancel()
+	before := c.account()
+	challenge := before.Challenge
+	if len(challenge) == 0 {
+		var err error
+		if challenge, err = remote.Challenge(ctx, c.target, c.network); err != nil {
+			return err
+		}
+	}
+	resource, err := c.resource(ctx, challenge)
+	if err != nil {
+		return err
+	}
+	back, err := listen(c.target.Server.OAuth.Port)
+	if err != nil {
+		return err
+	}
+	defer back.Close()
+
+	after := account{URL: before.URL, Origin: before.Origin}
+	config := c.config(before, back.address())
+	config.AuthorizationCodeFetcher = func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+		page, err := url.Parse(args.URL)
+		if err != nil {
+			return nil, err
+		}
+		after.Resource = page.Query().Get("resource")
+		return back.await(ctx, page.Query().Get("state"), func() { show(args.URL, back.number()) })
+	}
+	config.NewTokenSource = func(_ context.Context, used *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
+		after.ClientID, after.TokenURL, after.AuthStyle, after.Scopes = used.ClientID, used.Endpoint.TokenURL, used.Endpoint.AuthStyle, used.Scopes
+		if config.PreregisteredClient == nil {
+			after.ClientSecret = used.ClientSecret
+		}
+		after.take(token)
+		return oauth2.StaticTokenSource(token), nil
+	}
+	handler, err := auth.NewAuthorizationCodeHandler(config)
+	if err == nil {
+		refusal := &http.Response{StatusCode: http.StatusUnauthorized, Header: http.Header{"Www-Authenticate": challenge}, Body: http.NoBody}
+		err = handler.Authorize(ctx, &http.Request{URL: resource}, refusal)
+	}
+	if err != nil {
+		return c.explainSignIn(err)
+	}
+	c.remember(after)
+	return c.update(func(a *account) bool {
+		*a = after
+		return true
+	})
+}
+
+// config says which client Wicket is, and which scopes it asks for.
+func (c *Client) config(before account, redirect string) *auth.AuthorizationCodeHandlerConfig {
+	own := c.target.Server.OAuth
+	config := &auth.AuthorizationCodeHandlerConfig{
+		RedirectURL: redirect, Client: c.http(""), RequestRefreshToken: true, AcceptUnadvertisedIss: true,
+		ScopeFilter: func(asked []string) []string {
+			if len(own.Scopes) > 0 && (!before.Needed || before.Access == "") {
+				asked = nil // the owner's choice stands, until a call needs more
+			}
+			// What was granted before is asked for again, or a step up would lose it.
+			scopes := slices.Concat(own.Scopes, before.Scopes, asked)
+			slices.Sort(scopes)
+			return slices.Compact(scopes)
+		},
+	}
+	if own.ID == "" {
+		// Each sign-in registers anew. A client that the authorization server has
+		// dropped would fail only in the browser, where Wicket never hears of it.
+		config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
+			ClientName: "Wicket", RedirectURIs: []string{redirect}, TokenEndpointAuthMethod: "none",
+			GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
+		}}
+		return config
+	}
+	config.PreregisteredClient = &oauthex.ClientCredentials{ClientID: own.ID}
+	if c.secret != "" {
+		config.PreregisteredClient.ClientSecretAuth = &oauthex.ClientSecretAuth{ClientSecret: c.secret}
+	}
+	config.Client = c.http(before.TokenURL) // the server cannot have the secret sent to someone new
+	return config
+}
+
+func (c *Client) explainSignIn(err error) error {
+	// The SDK gives these failures no type.
+	if text := err.Error(); strings.Contains(text, "failed to register client") || strings.Contains(text, "client registration methods") {
+		return fmt.Errorf("%w; if the server takes only clients that it knows, register one, and add the server again with the --oauth flags", c.explain(err))
+	}
+	return c.explain(err)
+}
