@@ -1,0 +1,102 @@
+package clientfile
+
+import (
+	"fmt"
+	"strings"
+)
+
+// maxDepth is how deep a file may nest. The parsers recurse.
+const maxDepth = 200
+
+// A span is a range of bytes of a file's text.
+type span struct{ start, end int }
+
+type kind byte
+
+const (
+	null kind = iota
+	scalar
+	list
+	table
+)
+
+// A node is a value of either syntax. Its methods take a nil node as a missing one.
+type node struct {
+	name     string
+	kind     kind
+	text     string // of a scalar
+	start    int    // of its name
+	value    span
+	comma    int // in JSON, where the comma after it is, or 0
+	children []*node
+}
+
+// find follows names down through tables.
+func (n *node) find(names ...string) *node {
+	if n == nil || len(names) == 0 {
+		return n
+	}
+	for _, child := range n.members() {
+		if child.name == names[0] && child.kind != null {
+			return child.find(names[1:]...)
+		}
+	}
+	return nil
+}
+
+// first returns the first of these members that a table has.
+func (n *node) first(names ...string) *node {
+	for _, name := range names {
+		if child := n.find(name); child != nil {
+			return child
+		}
+	}
+	return nil
+}
+
+func (n *node) is(k kind) bool { return n != nil && n.kind == k }
+
+func (n *node) members() []*node {
+	if !n.is(table) {
+		return nil
+	}
+	return n.children
+}
+
+func (n *node) String() string {
+	if n == nil {
+		return ""
+	}
+	return n.text
+}
+
+// A lineError says what is wrong with one line of a file.
+type lineError struct {
+	line    int
+	problem string
+}
+
+func (e lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.problem) }
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// spaceBefore returns where the white space that ends at offset starts.
+func spaceBefore(text string, offset int) int {
+	return len(strings.TrimRight(text[:offset], " \t\r\n"))
+}
+
+// lineBreakBefore returns the line ending and indentation ahead of offset, or "" where that is not a line's start.
+func lineBreakBefore(text string, offset int) string {
+	space := text[spaceBefore(text, offset):offset]
+	if i := strings.LastIndexByte(space, '\n'); i >= 0 {
+		return lineEnding(space) + space[i+1:]
+	}
+	return ""
+}
+
+func lineEnding(text string) string {
+	if line, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(line, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
