@@ -84,10 +84,10 @@ func (e *Edit) members(launch Launch, typed, nested bool) (members []string) {
 // so that the comments between them stay where they are.
 func (e *Edit) Restore(entry Entry, members []string) {
 	var plain []string
-	var tables string
+	tables := []string{""}
 	for _, member := range members {
 		if strings.HasPrefix(member, "[") {
-			tables += strings.Repeat(lineEnding(e.file.text), 2) + member
+			tables = append(tables, member)
 		} else {
 			plain = append(plain, member)
 		}
@@ -108,8 +108,8 @@ func (e *Edit) Restore(entry Entry, members []string) {
 	for _, member := range plain {
 		e.splices[last].text += separator + member
 	}
-	if tables != "" {
-		e.splices = append(e.splices, splice{span{sectionEnd, sectionEnd}, tables})
+	if len(tables) > 1 {
+		e.splices = append(e.splices, splice{span{sectionEnd, sectionEnd}, strings.Join(tables, strings.Repeat(lineEnding(e.file.text), 2))})
 	}
 }
 

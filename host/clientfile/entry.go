@@ -56,6 +56,14 @@ func (f Field) Of(element string) Field { return f + "/" + Field(element) }
 
 const disabled = "it is disabled in the config"
 
+func disable(entries []Entry, names []string) {
+	for i, entry := range entries {
+		if slices.Contains(names, entry.Name) {
+			entries[i].Skip = disabled
+		}
+	}
+}
+
 // IsWicket reports whether the entry runs `wicket connect`.
 func (e Entry) IsWicket() bool {
 	program := strings.ToLower(path.Base(strings.ReplaceAll(e.Command, `\`, "/")))

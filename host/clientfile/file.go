@@ -116,7 +116,8 @@ func parse(at Location, text string) (*File, error) {
 
 // unwrap makes a whole document of a snippet. Every line keeps its number.
 func unwrap(text, extension string) (_ string, isTOML bool) {
-	if extension == ".toml" || jsonWhole.MatchString(text) && !jsonFragment.MatchString(text) {
+	// A fence that is not at the top may be in one of the document's own strings.
+	if extension == ".toml" && !strings.HasPrefix(strings.TrimSpace(text), "```") || jsonWhole.MatchString(text) && !jsonFragment.MatchString(text) {
 		return text, extension == ".toml"
 	}
 	if match := fenced.FindStringSubmatchIndex(text); match != nil {

@@ -51,11 +51,7 @@ func (f *Finder) Find(app App, folders []string) []Found {
 			continue
 		}
 		if file := add(Location{app, filepath.Join(folder, app.project), filepath.Clean(folder)}); file != nil {
-			for i, entry := range file.Entries {
-				if slices.Contains(refused[file.Project], entry.Name) {
-					file.Entries[i].Skip = disabled
-				}
-			}
+			disable(file.Entries, refused[file.Project])
 		}
 	}
 	return found

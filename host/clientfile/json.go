@@ -29,7 +29,7 @@ func parseJSON(text string) (*node, syntax, error) {
 		if last := lineAt(text, spaceBefore(text, len(text))); line > last {
 			return nil, nil, lineError{last, "the JSON ends too soon; look for a missing bracket or quote"}
 		}
-		return nil, nil, lineError{line, fmt.Sprintf("this is not valid JSON at column %d; look for a missing comma, quote or bracket, or a single backslash", column)}
+		return nil, nil, syntaxError("JSON", text, line, column)
 	}
 	root := jsonNode(&value)
 	return root, jsonSyntax{text, root}, nil

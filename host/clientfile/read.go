@@ -29,11 +29,14 @@ func (r *reader) read(root *node, snippet bool) error {
 	for _, at := range serverKeys {
 		r.servers(root.find(at...), at, r.Project)
 	}
+	disable(r.Entries, r.texts(root.find("mcp", "excluded"), nil, "")) // Gemini's way
 	r.projects = map[string][]string{}
 	for _, project := range root.find("projects").members() {
 		if folder := filepath.Clean(project.name); r.App.ID == claudeCode || snippet {
 			r.once(project, func(name string) bool { return name == "mcpServers" })
+			before := len(r.Entries)
 			r.servers(project.find("mcpServers"), []string{"projects", project.name, "mcpServers"}, folder)
+			disable(r.Entries[before:], r.texts(project.find("disabledMcpServers"), nil, ""))
 			r.projects[folder] = r.texts(project.find("disabledMcpjsonServers"), nil, "")
 		}
 	}

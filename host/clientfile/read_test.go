@@ -116,6 +116,9 @@ func TestABrokenFileIsNamedByLineAndNotQuoted(t *testing.T) {
 		{"a.json", "{\"mcpServers\": {\n" + fragment + ",\n" + fragment + "}}", `line 4: "github" is there twice, first on line 2`},
 		{"a.json", "{\"mcpServers\": {},\n\"mcpServers\": {}}", `line 2: "mcpServers" is there twice`},
 		{"a.json", "{\"mcpServers\": {\"a\": {\n\"args\": \"" + secret + "\"}}}", `line 2: "args" must be a list`},
+		{"a.json", "{\n\u00A0\"a\": 1}", "line 2: this is not valid JSON at column 1; retype the no-break space"},
+		{"a.json", "{\n\"a\": “b”}", "curly quote"},
+		{"a.toml", "a = 1\rb = 2", "carriage return"},
 		{"a.json", "[]", "line 1: a config is a JSON object"},
 		{"a.json", strings.Repeat("[", MaxSize), "nests over 200 deep"},
 		{"a.json", strings.Repeat(" ", MaxSize+1), "larger than 16 MiB"},
@@ -133,7 +136,9 @@ func TestABrokenFileIsNamedByLineAndNotQuoted(t *testing.T) {
 func TestEntriesThatAreNotForWicket(t *testing.T) {
 	file := must(Snippet(`"off": {"command": "a", "disabled": true}, "off2": {"command": "a", "enabled": false},
 		"ours": {"command": "C:\\bin\\Wicket.exe", "args": ["connect", "a"]}, "helper": {"url": "https://a.test", "headersHelper": "a"}`))
-	for _, entry := range file.Entries {
+	listed := must(Snippet(`{"mcp": {"excluded": ["a"]}, "mcpServers": {"a": {"command": "a"}},
+		"projects": {"/p": {"disabledMcpServers": ["b"], "mcpServers": {"b": {"command": "b"}}}}}`))
+	for _, entry := range append(file.Entries, listed.Entries...) {
 		if entry.Skip == "" {
 			t.Errorf("%s is not skipped", entry.Name)
 		}

@@ -38,7 +38,7 @@ func parseTOML(text string) (*node, syntax, error) {
 		if key := decoding.Key(); len(key) > 0 && strings.Contains(err.Error(), "already") {
 			return nil, nil, lineError{line, fmt.Sprintf("%.80q is there twice; keep one", strings.Join(key, "."))}
 		}
-		return nil, nil, lineError{line, fmt.Sprintf("this is not valid TOML at column %d; look for a missing quote or bracket, or a single backslash", column)}
+		return nil, nil, syntaxError("TOML", text, line, column)
 	}
 	s, root := &tomlSyntax{text, []statement{{header: true}}}, &node{kind: table}
 	var parser unstable.Parser

@@ -78,6 +78,22 @@ type lineError struct {
 
 func (e lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.problem) }
 
+// strays come along from a web page or a word processor, and are hard to see.
+var strays = map[string]string{"\u00A0": "no-break space", "\u200B": "zero-width space", "“": "curly quote", "\r": "carriage return with no line feed"}
+
+func syntaxError(syntax, text string, line, column int) error {
+	hint := "look for a missing comma, quote or bracket, or a single backslash"
+	if lines := strings.SplitN(text, "\n", line+1); line > 0 && line <= len(lines) {
+		written := strings.TrimSuffix(lines[line-1], "\r")
+		for stray, name := range strays {
+			if strings.HasPrefix(written[min(max(column-1, 0), len(written)):], stray) {
+				hint = "retype the " + name + " there"
+			}
+		}
+	}
+	return lineError{line, fmt.Sprintf("this is not valid %s at column %d; %s", syntax, column, hint)}
+}
+
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 // spaceBefore returns where the white space that ends at offset starts.

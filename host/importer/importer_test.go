@@ -128,6 +128,7 @@ func TestRemoteServersAndPlaceholders(t *testing.T) {
 		`"command": "x", "env": {"A": "${input:id}", "B": "$NONE", "C": "${config:a.b}"}`:                                          "A=«» B=«» C=«»",
 		`"command": "x", "env": {"A": "${secret:other}", "B": "$SLY"}`:                                                             "A=«» B=«${secret:other}»",
 		`"command": "x", "env": {"A": "your-api-key-here", "B": "ghp_xxxxxxxx", "C": "sk-...", "D": "<token>", "E": "REPLACE_ME"}`: "A=«» B=«» C=«» D=«» E=«»",
+		`"command": "x", "args": ["$${NONE:-}{secret:other}"]`:                                                                     "it names an entry of the vault, which a config may not; add it with `wicket server add`",
 		`"command": "x", "args": ["${workspaceFolder}/a", "${userHome}", "/path/to/dir"]`:                                          "./a /home/ana «»",
 		`"command": "x", "args": ["--header", "Authorization:${AUTH}"], "env": {"AUTH": "Bearer abc"}`:                             "--header Authorization:${AUTH} AUTH=«Bearer abc»",
 		`"command": "sh", "args": ["-c", "for FILE in *; do x $FILE --token $TOKEN; done"]`:                                        "-c for FILE in *; do x $FILE --token $TOKEN; done TOKEN=«t0k» FILE",

@@ -154,6 +154,10 @@ func (d *draft) variables(s *upstream.Server) error {
 
 // bind replaces the marks in a server with the entries that name gives their values.
 func (d *draft) bind(s upstream.Server, name func(value) string) (upstream.Server, error) {
+	// Pieces such as $${A:-}{secret:b} can add up to a reference, which would take any secret.
+	if strings.Contains(fmt.Sprint(s.URL, s.Args, s.Env, s.Headers), "${secret:") {
+		return s, errors.New("it names an entry of the vault, which a config may not; add it with `wicket server add`")
+	}
 	refer := func(text string) string {
 		return d.replaceMarks(text, func(v value) string { return "${secret:" + name(v) + "}" })
 	}
