@@ -1,14 +1,17 @@
 package catalog
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"wicket/host/upstream"
 	"wicket/host/wire"
 )
 
@@ -17,101 +20,123 @@ import (
 type Directory struct {
 	Clients map[string]Client // by token hash
 	Shelves map[string]Shelf  // by server
+	Cached  bool              // it is a locked host's copy
 
-	lists sync.Map // token hash and server to the tools array
+	mu    sync.Mutex
+	lists map[string]*List // by which tools are in them
 }
 
 // A Shelf is what is shown of one reviewed server.
 type Shelf struct {
-	Instructions string   `json:"instructions"`
-	Tools        []Listed `json:"tools"`
+	Instructions string            `json:"instructions"`
+	Tools        []Listed          `json:"tools"`
+	Features     upstream.Features `json:"features"`
+	Pools        []string          `json:"pools"` // of all its reviewed tools
+	Project      string            `json:"project"`
 }
 
 // Listed is a routed tool that a model may see.
 type Listed struct {
+	Name       string         `json:"name"`
 	Alias      string         `json:"alias"`
 	Pool       string         `json:"pool"`
 	Definition jsontext.Value `json:"definition"`
 }
 
-// Tools returns the result of tools/list for a client: the tools of one server under their
-// own names or, where server is "", those of all servers under their aliases.
-func (d *Directory) Tools(client Client, server string) jsontext.Value {
-	key := [2]string{client.TokenHash, server}
-	if list, ok := d.lists.Load(key); ok {
-		return list.(jsontext.Value)
-	}
-	list := jsontext.Value(`{"tools":[`)
-	for _, name := range d.servers(server) {
-		for _, tool := range d.Shelves[name].Tools {
-			members, err := wire.Split(tool.Definition, 1)
-			if err != nil || !client.Reaches(tool.Pool) {
-				continue
-			}
-			if server == "" {
-				members = members.With("name", wire.Quote(tool.Alias))
-			}
-			if list[len(list)-1] != '[' {
-				list = append(list, ',')
-			}
-			list = members.AppendTo(list)
-		}
-	}
-	list = append(list, "]}"...)
-	if _, known := d.Shelves[server]; known || server == "" {
-		d.lists.Store(key, list)
-	}
-	return list
+// A View is a client at one endpoint.
+type View struct {
+	Client Client
+	Server string // the one whose own names it uses, or "" for the aliases of all
+	Folder string // where its session is, if it has said
 }
 
-// Instructions returns the reviewed instructions of the servers whose tools the client can see.
-func (d *Directory) Instructions(client Client, server string) string {
+// Includes reports whether a server is behind the view's endpoint. One that belongs to
+// a project is not offered in another, unless it is asked for by name.
+func (v View) Includes(server, project string) bool {
+	if v.Server != "" || project == "" || v.Folder == "" {
+		return v.Server == "" || v.Server == server
+	}
+	within, err := filepath.Rel(project, v.Folder)
+	return err == nil && filepath.IsLocal(within)
+}
+
+// Servers returns the reviewed servers of a view, in order.
+func (d *Directory) Servers(v View) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Shelves)), func(name string) bool { return !v.Includes(name, d.Shelves[name].Project) })
+}
+
+// Opens reports whether a client may use a server's resources and prompts. They have no
+// pool of their own and may hold what any tool reads, so it must reach all of the server's pools.
+func (d *Directory) Opens(client Client, server string) bool {
+	shelf, reviewed := d.Shelves[server]
+	return reviewed && !slices.ContainsFunc(shelf.Pools, func(pool string) bool { return !client.Reaches(pool) })
+}
+
+// Reaches reports whether a client may use anything of a server.
+func (d *Directory) Reaches(client Client, server string) bool {
+	return d.Opens(client, server) || slices.ContainsFunc(d.Shelves[server].Tools, func(t Listed) bool { return client.Reaches(t.Pool) })
+}
+
+// A List is the result of tools/list.
+type List struct {
+	Result jsontext.Value
+	Hash   [32]byte
+}
+
+// maxLists bounds the lists that a directory keeps ready.
+const maxLists = 32
+
+// Tools returns a view's tools, less those that the session's own connections turn out not to have.
+func (d *Directory) Tools(v View, conns map[string]*upstream.Conn) *List {
+	var chosen []*Listed
+	key := []byte(v.Server)
+	for _, name := range d.Servers(v) {
+		key = append(append(key, '/'), name...)
+		for i, tool := range d.Shelves[name].Tools {
+			shown := v.Client.Reaches(tool.Pool) && (conns[name] == nil || conns[name].Listed(tool.Name) != "")
+			if key = append(key, 0); shown {
+				key[len(key)-1], chosen = 1, append(chosen, &d.Shelves[name].Tools[i])
+			}
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.lists[string(key)] == nil {
+		if d.lists == nil || len(d.lists) == maxLists {
+			d.lists = map[string]*List{}
+		}
+		d.lists[string(key)] = newList(chosen, v.Server == "")
+	}
+	return d.lists[string(key)]
+}
+
+func newList(tools []*Listed, byAlias bool) *List {
+	result := jsontext.Value(`{"tools":[`)
+	for _, tool := range tools {
+		members, err := wire.Split(tool.Definition, 1)
+		if err != nil {
+			continue // only the cache can hold such a thing
+		}
+		if byAlias {
+			members = members.With("name", wire.Quote(tool.Alias))
+		}
+		result = append(members.AppendTo(result), ',')
+	}
+	result = append(bytes.TrimSuffix(result, []byte(",")), "]}"...)
+	return &List{result, sha256.Sum256(result)}
+}
+
+// Instructions returns the reviewed instructions of the servers that the view reaches.
+func (d *Directory) Instructions(v View) string {
 	var parts []string
-	for _, name := range d.servers(server) {
-		shelf := d.Shelves[name]
-		if shelf.Instructions == "" || !slices.ContainsFunc(shelf.Tools, func(t Listed) bool { return client.Reaches(t.Pool) }) {
+	for _, name := range d.Servers(v) {
+		if d.Shelves[name].Instructions == "" || !d.Reaches(v.Client, name) {
 			continue
 		}
-		if server == "" {
+		if v.Server == "" {
 			parts = append(parts, "# Tools that start with "+name+"__")
 		}
-		parts = append(parts, shelf.Instructions)
+		parts = append(parts, d.Shelves[name].Instructions)
 	}
 	return strings.Join(parts, "\n\n")
-}
-
-func (d *Directory) servers(only string) []string {
-	if only != "" {
-		return []string{only}
-	}
-	return slices.Sorted(maps.Keys(d.Shelves))
-}
-
-// clientsRow is the cache's one row that is not a server. No server can have this name.
-const clientsRow = "*clients"
-
-// Cache returns the directory as rows for the store's cache.
-func (d *Directory) Cache() (rows map[string][]byte, err error) {
-	rows = map[string][]byte{}
-	for name, shelf := range d.Shelves {
-		if rows[name], err = json.Marshal(shelf); err != nil {
-			return nil, err
-		}
-	}
-	rows[clientsRow], err = json.Marshal(d.Clients, json.Deterministic(true))
-	return rows, err
-}
-
-// FromCache reverses [Directory.Cache]. It leaves out what it cannot read, since the next unlock rewrites it.
-func FromCache(rows map[string][]byte) *Directory {
-	d := &Directory{Shelves: map[string]Shelf{}}
-	for name, row := range rows {
-		var shelf Shelf
-		if name == clientsRow {
-			_ = json.Unmarshal(row, &d.Clients)
-		} else if json.Unmarshal(row, &shelf) == nil {
-			d.Shelves[name] = shelf
-		}
-	}
-	return d
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -113,35 +112,6 @@ func (c *Catalog) Instructions(server string) (offered, previous string, wasRevi
 	offer, _ := c.offers.Get(server)
 	accepted, wasReviewed := c.reviews.Get(server)
 	return offer.Instructions, accepted.Instructions, wasReviewed
-}
-
-// Digest names a server's current offer, so that a review can say exactly what the owner saw.
-func (c *Catalog) Digest(server string) string {
-	offer, _ := c.offers.Get(server)
-	return digest(offer)
-}
-
-func digest(offer upstream.Offer) string {
-	pins := []string{offer.Instructions}
-	for _, tool := range offer.Tools {
-		pins = append(pins, tool.Pin+tool.Name)
-	}
-	slices.Sort(pins[1:]) // some servers list in no fixed order
-	fields := make([][]byte, len(pins))
-	for i, pin := range pins {
-		fields[i] = []byte(pin)
-	}
-	sum := store.Digest(fields...)
-	return hex.EncodeToString(sum[:])
-}
-
-// Offered returns the change that notes what a server now lists, if that is news.
-func (c *Catalog) Offered(server string, offer upstream.Offer) (change store.Change, news bool) {
-	_, exists := c.Servers.Get(server)
-	if !exists || digest(offer) == c.Digest(server) {
-		return store.Change{}, false
-	}
-	return c.offers.Put(server, offer), true
 }
 
 // Accept returns the change that reviews the named tools as they are offered now, each

@@ -1,10 +1,13 @@
 package catalog
 
 import (
+	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -34,6 +37,17 @@ type Route struct {
 // Allow spends one call of the pool's rate, if there is one to spend.
 func (r *Route) Allow() bool { return r.limiter == nil || r.limiter.Allow() }
 
+// Allow spends one call of the rate of each of a server's pools, for a use of its resources or prompts.
+func (c *Catalog) Allow(server string) bool {
+	now := c.current.Load()
+	for _, name := range now.directory.Shelves[server].Pools {
+		if pool, _ := c.Pools.Get(name); now.limiters[pool] != nil && !now.limiters[pool].Allow() {
+			return false
+		}
+	}
+	return true
+}
+
 // Route finds a tool by its own name within a server or, where server is "", by its alias.
 func (c *Catalog) Route(server, name string) *Route {
 	return c.current.Load().routes[[2]string{server, name}]
@@ -46,7 +60,13 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 	if !ok {
 		return
 	}
-	shelf := Shelf{Instructions: accepted.Instructions}
+	shelf := Shelf{Instructions: accepted.Instructions, Features: offer.Features, Project: server.Project}
+	for _, r := range accepted.Tools {
+		if r.Policy.Pool != "" && !slices.Contains(shelf.Pools, r.Policy.Pool) {
+			shelf.Pools = append(shelf.Pools, r.Policy.Pool)
+		}
+	}
+	slices.Sort(shelf.Pools)
 	for _, offered := range offer.Tools {
 		r, ok := accepted.Tools[offered.Name]
 		pool, hasPool := c.Pools.Get(r.Policy.Pool)
@@ -62,7 +82,7 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 		}
 		next.routes[byName], next.routes[byAlias] = route, route
 		if r.Policy.VisibleTo(mcplet.Model) {
-			shelf.Tools = append(shelf.Tools, Listed{byAlias[1], r.Policy.Pool, r.Tool.Definition})
+			shelf.Tools = append(shelf.Tools, Listed{offered.Name, byAlias[1], r.Policy.Pool, r.Tool.Definition})
 		}
 	}
 	next.directory.Shelves[server.Name] = shelf
@@ -116,6 +136,31 @@ func compile(tool upstream.Tool) (schemas Schemas, err error) {
 		}
 	}
 	return schemas, nil
+}
+
+// ParamHeaders returns the headers that go with these arguments over HTTP.
+func (r *Route) ParamHeaders(arguments jsontext.Value) http.Header {
+	return paramHeaders(r.Definition, arguments)
+}
+
+// ParamHeaders is [Route.ParamHeaders] for a tool of a view.
+func (d *Directory) ParamHeaders(v View, name string, arguments jsontext.Value) http.Header {
+	for _, server := range d.Servers(v) {
+		for _, tool := range d.Shelves[server].Tools {
+			if v.Client.Reaches(tool.Pool) && (v.Server == "" && tool.Alias == name || v.Server != "" && tool.Name == name) {
+				return paramHeaders(tool.Definition, arguments)
+			}
+		}
+	}
+	return nil
+}
+
+func paramHeaders(definition, arguments jsontext.Value) http.Header {
+	if !bytes.Contains(definition, []byte("x-mcp-header")) {
+		return nil
+	}
+	members, _ := wire.Split(definition, 1)
+	return wire.ParamHeaders(members.Find("inputSchema").Value, arguments)
 }
 
 // Prompt returns the server's words for the confirmation screen.

@@ -6,54 +6,63 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/confirm"
 	"wicket/host/mcplet"
-	"wicket/host/schema"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 	"wicket/store"
 )
 
-// dispatch sends a call that needs no confirmation, or that has its approval, and records the outcome.
-func (g *Gate) dispatch(ctx context.Context, p *passage, approval *confirm.Approval) wire.Reply {
-	if approval != nil { // so that a server that was removed meanwhile is not even started
-		if refusal := g.recheck(p, approval); refusal != nil {
+// dispatch sends a call that needs no confirmation, and records the outcome.
+func (g *Gate) dispatch(ctx context.Context, p *passage) wire.Reply {
+	for tries := 1; ; tries++ {
+		conn, release, refusal := g.connect(ctx, p, false)
+		if refusal != nil {
 			return g.refuse(p, refusal)
 		}
+		reply, stale := g.send(ctx, conn, p, nil, tries == 1)
+		if release(); !stale {
+			return reply
+		}
 	}
-	conn, release, refusal := g.connect(ctx, p)
-	if refusal != nil {
-		return g.refuse(p, refusal)
-	}
-	defer release()
-	return g.send(ctx, conn, p, approval)
 }
 
-// connect returns the session's process of the server, if that defines the tool as it was reviewed.
-func (g *Gate) connect(ctx context.Context, p *passage) (*upstream.Conn, func(), *refusal) {
-	conn, release, err := g.Servers.Use(ctx, p.route.Server, p.Session)
-	if err != nil {
-		return nil, nil, unavailable(ctx, p, err)
+// connect returns the session's connection to the server, if that defines the tool as it was reviewed.
+// For an action, which is never sent twice, it first makes sure that the connection is alive.
+func (g *Gate) connect(ctx context.Context, p *passage, action bool) (*upstream.Conn, func(), *refusal) {
+	for tries := 1; ; tries++ {
+		conn, release, err := g.Servers.Use(ctx, p.route.Server, &p.Caller)
+		if err != nil {
+			return nil, nil, unavailable(ctx, p, err)
+		}
+		pin, err := conn.Pin(p.route.Name)
+		if err == nil && action {
+			err = conn.Check(ctx)
+		}
+		if err == nil && ctx.Err() == nil && pin == p.route.Pin {
+			return conn, release, nil
+		}
+		switch release(); {
+		case errors.Is(err, upstream.ErrStale) && tries == 1:
+		case err != nil || ctx.Err() != nil:
+			return nil, nil, unavailable(ctx, p, err)
+		case pin == "":
+			return nil, nil, notFound(p.name, "this session's connection does not offer the tool")
+		default:
+			return nil, nil, needsReview(p.route)
+		}
 	}
-	pin, err := conn.Pin(p.route.Name)
-	switch {
-	case err != nil || ctx.Err() != nil:
-		release()
-		return nil, nil, unavailable(ctx, p, err)
-	case pin != p.route.Pin:
-		release()
-		return nil, nil, needsReview(p.route)
-	}
-	return conn, release, nil
 }
 
 func unavailable(ctx context.Context, p *passage, err error) *refusal {
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return cancelled()
+	case errors.Is(err, upstream.ErrSignIn):
+		return refuse(mcplet.AuthRequired, "Not run: %v. Ask them to do so in Wicket, or with `wicket server signin %s`.", upstream.ErrSignIn, p.server)
 	}
-	return refuse(mcplet.ServiceUnavailable, "Not run: %v. The owner can see more with `wicket server logs %s`.", err, p.route.Server.Name)
+	return refuse(mcplet.ServiceUnavailable, "Not run: %v. The owner can see more with `wicket server logs %s`.", err, p.server)
 }
 
 func cancelled() *refusal {
@@ -61,103 +70,53 @@ func cancelled() *refusal {
 }
 
 // recheck applies the policy as it stands now, which may be long after the call was admitted.
-func (g *Gate) recheck(p *passage, approval *confirm.Approval) *refusal {
+func (g *Gate) recheck(p *passage, confirmed bool) *refusal {
 	admitted := p.route
 	if refusal := g.authorize(p); refusal != nil {
 		return refusal
 	}
 	now := p.route.Policy
-	if p.route.Pin != admitted.Pin || now.Held() && approval == nil || now.Strict() && !admitted.Policy.Strict() {
+	if p.route.Pin != admitted.Pin || now.Held() && !confirmed || now.Strict() && !admitted.Policy.Strict() {
 		return refuse(CodeNeedsReview, "Not run: the owner changed this tool's policy while the call waited. Repeat the call.")
 	}
 	return nil
 }
 
-func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approval *confirm.Approval) wire.Reply {
-	if refusal := g.recheck(p, approval); refusal != nil {
-		return g.refuse(p, refusal)
+// send makes the call. With mayRetry it reports, and does not record, that the server had forgotten the session.
+func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approval *confirm.Approval, mayRetry bool) (_ wire.Reply, stale bool) {
+	if refusal := g.recheck(p, approval != nil); refusal != nil {
+		return g.refuse(p, refusal), false
 	}
-	meta := p.meta
-	intent := &store.Record{}
+	request := p.outgoing(p.params.With("name", wire.Quote(p.route.Name)))
+	if p.route.Server.URL != "" {
+		request.Header = p.route.ParamHeaders(p.arguments)
+	}
+	var intent *store.Record
 	if approval != nil {
 		p.started = time.Now() // the record times the server, not the owner
 		intent = p.record(store.Unknown)
 		intent.Factor = string(approval.Factor)
 		if err := g.write(intent, true); err != nil {
-			return p.answer(notRecorded("Not run", err))
+			return p.answer(notRecorded("Not run", err)), false
 		}
 		if p.route.Policy.Strict() && approval.Assertion != nil {
 			assertion, _ := json.Marshal(approval.Assertion) // base64 strings cannot fail
-			meta = meta.With(mcplet.AuthKey, assertion)
-			g.Verifier.Expect(*approval, p.route.Server.Name, p.route.Name, p.arguments)
+			request.Meta = request.Meta.With(mcplet.AuthKey, assertion)
+			g.Verifier.Expect(*approval, p.server, p.route.Name, p.arguments)
 		}
 	}
-	var progress func(wire.Object)
+	response, err := conn.Request(ctx, &p.Caller, request)
+	if mayRetry && errors.Is(err, upstream.ErrStale) {
+		return wire.Reply{}, true
+	}
+	return g.conclude(ctx, conn, p, intent, response, err), false
+}
+
+// outgoing returns the call as its server gets it.
+func (p *passage) outgoing(params wire.Object) upstream.Request {
+	request := upstream.Request{Method: p.Method, Params: params, Meta: p.meta}
 	if p.progress {
-		progress = p.Progress
+		request.Progress = p.Caller.Back
 	}
-	response, err := conn.Request(ctx, "tools/call", p.params.With("name", wire.Quote(p.route.Name)), meta, progress)
-	reply, outcome, refusal := p.judge(conn, response, err)
-
-	r := p.record(outcome)
-	if refusal != nil {
-		reply, r.Code, r.Detail = p.answer(refusal), refusal.Code, refusal.Message
-	}
-	if approval != nil {
-		r.Intent, r.Factor, r.Arguments = intent.Seq, intent.Factor, nil
-	}
-	if err := g.write(r, false); err != nil {
-		return p.answer(notRecorded("The call was sent, and its result is withheld", err))
-	}
-	return reply
-}
-
-// judge checks and redacts what the server said, or explains why the caller does not get it.
-func (p *passage) judge(conn *upstream.Conn, response wire.Message, err error) (wire.Reply, store.Outcome, *refusal) {
-	switch result := response.Result; {
-	case err != nil:
-		return wire.Reply{}, store.Unknown, unknown(err)
-	case response.Error.Kind() == '{':
-		return wire.Reply{Error: conn.Redact(response.Error)}, store.Error, nil
-	case result.Value.Kind() != '{':
-		return wire.Reply{}, store.Error, badResult(errors.New("it is not a JSON object"))
-	case result.Members.Find("isError").Value.Kind() == 't':
-		return wire.Reply{Result: conn.Redact(result.Value)}, store.Error, nil
-	default:
-		if p.schemas.Result != nil {
-			if err := checkResult(p.schemas.Result, result.Members); err != nil {
-				return wire.Reply{}, store.Error, badResult(err)
-			}
-		}
-		return wire.Reply{Result: conn.Redact(result.Value)}, store.OK, nil
-	}
-}
-
-func badResult(err error) *refusal {
-	return refuse(CodeBadResult, "The call ran, so do not repeat it, but its result is withheld: %v.", err)
-}
-
-// checkResult validates a result against the tool's mcplet:// schema (§9.2). Its structured
-// part is structuredContent or, failing that, JSON in its first text block.
-func checkResult(against *schema.Schema, result wire.Object) error {
-	value := result.Find("structuredContent").Value
-	if value == nil {
-		var content []struct {
-			Text string `json:"text"`
-		}
-		if json.Unmarshal(result.Find("content").Value, &content) != nil || len(content) == 0 {
-			return errors.New("it has no structured content for its schema")
-		}
-		value = jsontext.Value(content[0].Text)
-	}
-	members, err := wire.Split(value, 1)
-	if err != nil && (value.Kind() == '{' || !value.IsValid()) {
-		return errors.New("it has no structured content for its schema")
-	}
-	// A schema describes what is in the envelope, unless it names the envelope's own key.
-	inner := members.Find("result").Value
-	if inner != nil && len(members.Without("result", "_meta")) == 0 && !against.Declares("result") {
-		value = inner
-	}
-	return against.CheckDiscreetly(value)
+	return request
 }

@@ -1,8 +1,9 @@
-// Package gate is the one path that every tool call takes:
+// Package gate is the one path that every call takes:
 //
 //	identify → routed? → visibility → pool → rate limit → validate arguments → confirm →
 //	record intent → inject → call → check result → redact → record outcome → reply
 //
+// Resources and prompts have no schema and no side effect, and skip those steps.
 // No reply leaves before its record is committed, and when in doubt the gate refuses.
 package gate
 
@@ -36,18 +37,22 @@ const (
 	codeCancelled   = "X_CANCELLED" // for a caller that has gone, so only a record shows it
 )
 
-// A Call is a tools/call request.
+// A Call is a request for something of a server's: a tool, a resource, a prompt, a completion or a list.
 type Call struct {
+	Method    string
 	TokenHash string
-	Session   *upstream.Session
-	Server    string      // the server whose own names the caller uses, or "" for aliases
-	Params    wire.Object // as the caller sent them
+	Caller    upstream.Caller // whose Back is never nil
+	Server    string          // the server whose own names the caller uses, or "" for aliases
+	Params    wire.Object     // as the caller sent them
 	// Patience is when to stop waiting for the owner and answer X_PENDING.
 	Patience time.Time
-	// Progress is given the params of each progress notification, less the token.
-	// It is called on the caller's goroutine, and is never nil.
-	Progress func(wire.Object)
+	// Waits, if set, is called ahead of any progress when the call has to wait for the owner.
+	Waits func()
+	// Refused is set where the caller's transport has already refused the message. The gate only records it.
+	Refused *mcplet.Error
 }
+
+const toolCall = "tools/call"
 
 // Parts are what a Gate works with.
 type Parts struct {
@@ -70,14 +75,15 @@ type Gate struct {
 
 	mu     sync.Mutex
 	held   map[heldKey]*held
-	floods map[string]*flood // by caller
+	floods map[string]*flood                       // by caller
+	owners map[*upstream.Session]map[string]string // each listed resource's server, by URI
 }
 
 var errLocked = errors.New("Wicket was locked") //nolint:staticcheck // a name
 
 // New returns an open gate.
 func New(parts Parts) *Gate {
-	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}}
+	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}, owners: map[*upstream.Session]map[string]string{}}
 	g.life, g.end = context.WithCancelCause(context.Background())
 	return g
 }
@@ -110,13 +116,16 @@ func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 	}
 	defer g.busy.Done()
 	p := &passage{Call: call, started: time.Now()}
+	if call.Method != toolCall && call.Refused == nil {
+		return g.relay(ctx, p)
+	}
 	if refusal := g.admit(p); refusal != nil {
 		return g.refuse(p, refusal)
 	}
 	if p.route.Policy.Held() {
 		return g.hold(ctx, p)
 	}
-	return g.dispatch(ctx, p, nil)
+	return g.dispatch(ctx, p)
 }
 
 // passage is a call on its way through.
@@ -125,6 +134,7 @@ type passage struct {
 	request
 	started time.Time
 	client  catalog.Client
+	server  string // once it is known to exist
 	route   *catalog.Route
 	schemas catalog.Schemas
 }
@@ -133,8 +143,12 @@ type passage struct {
 func (g *Gate) admit(p *passage) *refusal {
 	var malformed error
 	p.request, malformed = readRequest(p.Params)
-	if refusal := g.authorize(p); refusal != nil {
-		return refusal
+	unauthorized := g.authorize(p)
+	if p.Refused != nil {
+		return &refusal{Error: p.Refused, outcome: store.Refused}
+	}
+	if unauthorized != nil {
+		return unauthorized
 	}
 	if !p.route.Allow() {
 		return refuse(mcplet.RateLimited, "Not run: pool %s is over its rate limit. Wait a moment and try again.", p.route.Policy.Pool)
@@ -158,22 +172,38 @@ func (g *Gate) admit(p *passage) *refusal {
 	return nil
 }
 
-// authorize identifies the caller and finds the tool. A dispatch that waited runs it again.
-func (g *Gate) authorize(p *passage) *refusal {
-	client, known := g.Catalog.Directory().Clients[p.TokenHash]
-	if !known {
+func (g *Gate) identify(p *passage) *refusal {
+	var known bool
+	if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known {
 		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
 	}
-	p.client = client
+	return nil
+}
+
+func (p *passage) view() catalog.View {
+	view := catalog.View{Client: p.client, Server: p.Server}
+	if p.Caller.Session != nil {
+		view.Folder = p.Caller.Folder
+	}
+	return view
+}
+
+// authorize identifies the caller and finds the tool. A dispatch that waited runs it again.
+func (g *Gate) authorize(p *passage) *refusal {
+	if refusal := g.identify(p); refusal != nil {
+		return refusal
+	}
 	route := g.Catalog.Route(p.Server, p.name)
 	if route == nil {
 		return notFound(p.name, "no such tool is routed")
 	}
-	p.route = route
+	p.route, p.server = route, route.Server.Name
 	switch {
+	case !p.view().Includes(p.server, route.Server.Project):
+		return notFound(p.name, "its server belongs to another project")
 	case !route.Policy.VisibleTo(mcplet.Model):
 		return notFound(p.name, "the tool is not visible to a model")
-	case !client.Reaches(route.Policy.Pool):
+	case !p.client.Reaches(route.Policy.Pool):
 		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
 	case route.Changed:
 		return needsReview(route)

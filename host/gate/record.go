@@ -9,6 +9,7 @@ import (
 
 	"wicket/host/mcplet"
 	"wicket/host/redact"
+	"wicket/host/upstream"
 	"wicket/host/wire"
 	"wicket/store"
 )
@@ -26,7 +27,9 @@ func (p *passage) record(outcome store.Outcome) *store.Record {
 		Micros: time.Since(p.started).Microseconds(), Arguments: p.arguments,
 	}
 	if p.route != nil {
-		r.Server, r.Tool = p.route.Server.Name, p.route.Name
+		r.Server, r.Tool = p.server, p.route.Name
+	} else if features[p.Method] != nil {
+		r.Server, r.Tool, r.Arguments = p.server, p.Method, p.params.AppendTo(nil)
 	} else {
 		// Names that match no route are the caller's own text, which is stored only in the encrypted body.
 		r.Server, r.Tool, r.Detail = "", "", strings.TrimSpace(p.Server+" "+p.name)
@@ -71,6 +74,19 @@ func (g *Gate) Stranger() {
 		defer g.busy.Done()
 		g.refuse(&passage{started: time.Now()}, refuse(mcplet.AuthRequired, "a request had no known token"))
 	}
+}
+
+// Asked records a server's question to a caller, and why it was refused if it was.
+func (g *Gate) Asked(server, caller string, question upstream.Question, refusal error) error {
+	r := &store.Record{Profile: profile, Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
+	if len(question.Params) <= maxRefusedArguments {
+		r.Arguments = question.Params
+	}
+	if refusal == nil {
+		return g.write(r, false)
+	}
+	r.Outcome, r.Detail = store.Refused, r.Detail+": "+refusal.Error()
+	return g.writeRefusal(r)
 }
 
 // TurnedAway returns the record of the calls that a locked host, which has no key to record with, refused.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"wicket/host/catalog"
 	"wicket/host/mcplet"
@@ -50,10 +51,22 @@ func (r *refusal) reply(tool string, policy mcplet.Policy) wire.Reply {
 	return wire.Reply{Result: append(result, `}],"isError":true}`...)}
 }
 
+// failure returns the refusal as a JSON-RPC error, for the methods whose results cannot be errors.
+func (r *refusal) failure(p *passage) wire.Reply {
+	code, data := int64(jsonrpc.CodeInternalError), wire.Object{{Name: "code", Value: wire.Quote(r.Code)}}
+	if uri := p.Params.Find("uri"); r.Code == mcplet.NotFound && uri.Value != nil {
+		code, data = wire.ResourceNotFound, append(data, uri)
+	} else if r.Code == mcplet.NotFound || r.Code == mcplet.ValidationError {
+		code = jsonrpc.CodeInvalidParams
+	}
+	failure, _ := wire.Split(wire.Failure(code, r.Message).Error, 1)
+	return wire.Reply{Error: failure.With("data", data.AppendTo(nil)).AppendTo(nil)}
+}
+
 // Locked is the answer to a call that found Wicket locked and waited in vain.
 func Locked(call Call) wire.Reply {
-	return refuse(CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this call.").
-		reply(call.Params.Text("name"), mcplet.Policy{})
+	p := passage{Call: call, request: request{name: call.Params.Text("name")}}
+	return p.answer(refuse(CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this call."))
 }
 
 func unknown(cause error) *refusal {
@@ -68,6 +81,9 @@ func Lost(tool string) wire.Reply {
 
 // answer returns a refusal as this call's reply.
 func (p *passage) answer(r *refusal) wire.Reply {
+	if p.Method != toolCall {
+		return r.failure(p)
+	}
 	if p.route == nil || r.Code == mcplet.NotFound {
 		return r.reply(p.name, mcplet.Policy{})
 	}

@@ -19,6 +19,9 @@ type Wait struct {
 // NewWait starts a Wait, which the caller must stop.
 func NewWait(call Call, message string) *Wait {
 	w := &Wait{call, message, time.NewTicker(10 * time.Second), time.NewTimer(time.Until(call.Patience))}
+	if call.Waits != nil {
+		call.Waits()
+	}
 	w.Report()
 	return w
 }
@@ -33,7 +36,7 @@ func (w *Wait) Over() <-chan time.Time { return w.timer.C }
 // stays far below 1, to leave room for what the server reports once the call runs.
 func (w *Wait) Report() {
 	progress := max(0, float64(time.Hour-time.Until(w.call.Patience))/float64(1000*time.Hour))
-	w.call.Progress(wire.Object{
+	w.call.Caller.Back.Notify(wire.Progress, wire.Object{
 		{Name: "progress", Value: strconv.AppendFloat(nil, progress, 'f', -1, 64)},
 		{Name: "message", Value: wire.Quote(w.message)},
 	})

@@ -1,26 +1,44 @@
-// Package gateway is the MCP server that clients connect to, over Streamable HTTP.
+// Package gateway is the MCP server that clients connect to, over Streamable HTTP, in
+// both generations of the protocol.
 //
-// The SDK's handler negotiates and keeps sessions. Ahead of it, this one takes tools/list
-// and tools/call as raw JSON, because the SDK's types would drop and reorder what they carry.
+// The SDK negotiates, and words the errors for requests that break the protocol. All that is
+// carried for a server goes under it as raw JSON, which its types would drop and reorder.
 package gateway
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net/http"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/catalog"
 	"wicket/host/gate"
 	"wicket/host/loopback"
+	"wicket/host/mcplet"
+	"wicket/host/upstream"
 	"wicket/host/wire"
+)
+
+// MCP's headers.
+const (
+	SessionHeader = "Mcp-Session-Id"
+	VersionHeader = "Mcp-Protocol-Version"
+	MethodHeader  = "Mcp-Method"
+	NameHeader    = "Mcp-Name"
+)
+
+// The headers between `wicket connect` and the gateway.
+const (
+	// BridgeHeader names one run of the bridge. That is a session even in the generation that has
+	// none, and it ends with the bridge's GET, so that its processes end even if the bridge is killed.
+	BridgeHeader = "Wicket-Bridge"
+	// FolderHeader is the session's folder, percent-encoded.
+	FolderHeader = "Wicket-Folder"
+	// WaitsHeader marks the response to a call that waits for the owner, and so may yet be kept from running.
+	WaitsHeader = "Wicket-Waits"
 )
 
 // Options are what a Gateway needs from the host.
@@ -41,108 +59,99 @@ type Gateway struct {
 	sessions map[string]*session
 }
 
-// SessionHeader names a session, as MCP has it.
-const SessionHeader = "Mcp-Session-Id"
-
-// LifelineHeader, on the GET that opens a session's stream, ends the session with that
-// stream. It is how the processes of a `wicket connect` end even if that is killed.
-const LifelineHeader = "Wicket-Lifeline"
-
 // New returns a Gateway with no sessions.
 func New(options Options) *Gateway {
-	serverOf := func(r *http.Request) *mcp.Server { return r.Context().Value(sessionKey{}).(*session).sdk }
-	return &Gateway{
-		options:  options,
-		sdk:      mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{JSONResponse: true}),
-		budget:   budget{callers: map[string]usage{}},
-		sessions: map[string]*session{},
-	}
+	g := &Gateway{options: options, budget: budget{callers: map[string]usage{}}, sessions: map[string]*session{}}
+	g.sdk = g.negotiator()
+	return g
 }
 
-type sessionKey struct{}
+// A request is one HTTP request of a known client.
+type request struct {
+	wire.Message // for a POST
+	w            http.ResponseWriter
+	r            *http.Request
+	body         []byte
+	directory    *catalog.Directory
+	view         catalog.View
+}
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	directory := g.options.Directory()
-	client, known := directory.Clients[catalog.HashToken(loopback.Bearer(r))]
+	q := &request{w: w, r: r, directory: g.options.Directory()}
+	client, known := q.directory.Clients[catalog.HashToken(loopback.Bearer(r))]
 	if !known {
 		g.options.Stranger()
 		w.Header().Set("WWW-Authenticate", `Bearer realm="wicket"`)
 		http.Error(w, "Wicket does not know this token; make one with `wicket client add NAME`", http.StatusUnauthorized)
 		return
 	}
-	var body []byte
-	var message wire.Message
+	q.view = catalog.View{Client: client, Server: r.PathValue("server"), Folder: folderOf(r)}
 	if r.Method == http.MethodPost {
-		var release func()
-		var err error
-		if body, release, err = g.budget.read(client.TokenHash, r); err != nil {
-			refuseMessage(w, nil, err)
+		body, release, err := g.budget.read(client.TokenHash, r)
+		if err == nil {
+			defer release()
+			q.body = body
+			q.Message, err = wire.Parse(body)
+		}
+		if err == nil && q.ID != nil && q.Method != "" && g.budget.full(client.TokenHash) {
+			err = errBusy
+		}
+		if err != nil {
+			g.refuse(q, err)
 			return
 		}
-		defer release()
-		if message, err = wire.Parse(body); err != nil {
-			refuseMessage(w, message.ID, err)
-			return
-		}
 	}
-	id, server := r.Header.Get(SessionHeader), r.PathValue("server")
-	if id == "" {
-		g.open(w, r, client, server, message, body)
-		return
-	}
-	s := g.find(id, client, server)
-	if s == nil {
-		http.Error(w, "no such session; initialize again", http.StatusNotFound)
-		return
-	}
-	defer s.use()()
-	switch {
-	case message.ID != nil && g.budget.full(client.TokenHash):
-		refuseMessage(w, message.ID, errBusy)
-	case message.Method == "tools/call" && message.ID != nil:
-		g.call(w, r, s, message)
-	case message.Method == "tools/list" && message.ID != nil:
-		writeReply(w, http.StatusOK, message.ID, wire.Reply{Result: directory.Tools(client, server)})
-	case message.Method == "notifications/cancelled":
-		s.cancel(message.Params.Members.Find("requestId").Value)
-		w.WriteHeader(http.StatusAccepted)
-	default:
-		g.toSDK(w, r, s, body)
-		if r.Header.Get(LifelineHeader) != "" {
-			s.end()
-		}
+	if r.Header.Get(SessionHeader) != "" && r.Header.Get(VersionHeader) < wire.Modern {
+		g.serveLegacy(q)
+	} else if q.Method == "initialize" && r.Header.Get(VersionHeader) < wire.Modern {
+		g.initialize(q)
+	} else {
+		g.serveModern(q)
 	}
 }
 
-func refuseMessage(w http.ResponseWriter, id jsontext.Value, err error) {
-	status := http.StatusBadRequest
+// refuse answers a message that is malformed or past a limit. It may have been a call, so the gate records it.
+func (g *Gateway) refuse(q *request, err error) {
+	status, code := http.StatusBadRequest, mcplet.ValidationError
 	if errors.Is(err, wire.ErrTooLarge) {
 		status = http.StatusRequestEntityTooLarge
 	} else if errors.Is(err, errBusy) {
-		status = http.StatusTooManyRequests
+		status, code = http.StatusTooManyRequests, mcplet.RateLimited
 	}
-	writeReply(w, status, id, wire.Failure(jsonrpc.CodeInvalidRequest, "Wicket refused the message: "+err.Error()))
+	why := mcplet.Errorf(code, "Wicket refused the message: %v", err)
+	call := gate.Call{
+		TokenHash: q.view.Client.TokenHash, Server: q.view.Server, Caller: upstream.Caller{Back: nobody{}}, Patience: time.Now(), Refused: why,
+	}
+	if q.Method == "tools/call" {
+		call.Params = q.Params.Members
+	}
+	g.options.Call(q.r.Context(), call)
+	writeReply(q.w, status, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
 }
 
-func (g *Gateway) toSDK(w http.ResponseWriter, r *http.Request, s *session, body []byte) {
-	r = r.WithContext(context.WithValue(r.Context(), sessionKey{}, s))
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	g.sdk.ServeHTTP(w, r)
+// call returns a request as the gate takes it.
+func (q *request) call(caller upstream.Caller, patience time.Duration) gate.Call {
+	return gate.Call{
+		Method: q.Method, TokenHash: q.view.Client.TokenHash, Caller: caller, Server: q.view.Server,
+		Params: q.Params.Members, Patience: time.Now().Add(patience),
+	}
 }
 
-// call hands a tools/call to the gate. The caller counts as gone once it cancels,
-// drops the connection or ends its session.
-func (g *Gateway) call(w http.ResponseWriter, r *http.Request, s *session, message wire.Message) {
-	ctx, done := s.track(r.Context(), message.ID)
-	defer done()
-	out := &responder{w: w, id: message.ID, meta: message.Params.Members.Find("_meta").Value}
-	reply := g.options.Call(ctx, gate.Call{
-		TokenHash: s.tokenHash, Session: &s.Session, Server: s.server, Params: message.Params.Members,
-		Patience: time.Now().Add(s.patience), Progress: out.progress,
-	})
-	if ctx.Err() != nil {
-		out.stream() // MCP wants no response to a cancelled request
-		return
-	}
-	out.reply(reply)
+func (q *request) tools(s *session) wire.Reply {
+	return wire.Reply{Result: q.directory.Tools(s.view(q.view.Client), s.Conns()).Result}
+}
+
+// meta returns the request's _meta.
+func (q *request) meta() wire.Object {
+	meta, _ := wire.Split(q.Params.Members.Find("_meta").Value, 1)
+	return meta
+}
+
+// nobody is the way back for a request that has none.
+type nobody struct{}
+
+func (nobody) Notify(string, wire.Object) {}
+
+func (nobody) Ask(context.Context, []upstream.Question) ([]wire.Reply, error) {
+	return nil, errors.New("the client cannot be asked at this point")
 }

@@ -1,11 +1,9 @@
 package upstream
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
+	"net/http"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -13,32 +11,27 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"wicket/host/entries"
 	"wicket/host/redact"
 	"wicket/host/wire"
 )
 
-const (
-	// firstID keeps the ids of raw requests clear of the SDK's, which count from 1.
-	firstID = 1 << 20
-	// stall is how long a server may leave its input unread before it is stopped.
-	stall = 30 * time.Second
-)
-
-// A Conn is a connection to one process of a server. Its methods may be called concurrently.
+// A Conn is a connection to one process or remote session of a server. Its methods may be called concurrently.
 type Conn struct {
-	stream io.ReadWriteCloser
-	vault  *entries.Entries
-	given  *redact.Matcher // the secrets that this process holds
-	log    *logbook
-	sdk    *sdkSide
-	tools  listing
+	server  Server
+	options *Options
+	log     *logbook
+	given   *redact.Matcher // the secrets that it was started with
+	link    atomic.Pointer[Link]
+	modern  atomic.Bool
+	probed  atomic.Bool // by a survey, so that its end is no failure
+	hello   greeting
+	tools   listing
+	relay   relay
 
-	// life ends with the process, and its cause says why.
+	// life ends with the link, and its cause says why.
 	life context.Context
 	end  context.CancelCauseFunc
 
-	writing sync.Mutex
 	lastID  atomic.Int64
 	waiting sync.Map // request id, as text, to *exchange
 }
@@ -46,7 +39,7 @@ type Conn struct {
 // exchange is a request that waits for its response.
 type exchange struct {
 	response chan response
-	progress chan wire.Object
+	progress Peer // nil where none was asked for
 }
 
 type response struct {
@@ -54,122 +47,121 @@ type response struct {
 	err error
 }
 
-// Redact returns a JSON value without the secrets that this process holds, or any unguessable one.
-func (c *Conn) Redact(value []byte) []byte { return redact.JSON(value, c.given, c.vault.Everywhere()) }
+func (c *Conn) secrets() [3]*redact.Matcher {
+	matchers := [3]*redact.Matcher{c.given, c.options.Entries.Everywhere()}
+	if link := c.link.Load(); link != nil {
+		matchers[2] = (*link).Given()
+	}
+	return matchers
+}
+
+// Redact returns a JSON value without the secrets that this server holds, or any unguessable one.
+func (c *Conn) Redact(value []byte) []byte {
+	secrets := c.secrets()
+	return redact.JSON(value, secrets[:]...)
+}
 
 func (c *Conn) redactText(text []byte) []byte {
-	return redact.Text(text, c.given, c.vault.Everywhere())
+	secrets := c.secrets()
+	return redact.Text(text, secrets[:]...)
+}
+
+// redacted is an error that may have quoted a secret. It still matches what it wraps.
+type redacted struct {
+	text  string
+	cause error
+}
+
+func (e redacted) Error() string { return e.text }
+func (e redacted) Unwrap() error { return e.cause }
+
+func (c *Conn) redactError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return redacted{string(c.redactText([]byte(err.Error()))), err}
 }
 
 func (c *Conn) logLine(line []byte) { c.log.add(c.redactText(line[:min(len(line), logRedacts)])) }
 
-// Request sends a request and waits for its response, which is not yet redacted. After
-// an error the server may or may not have acted. If progress is not nil, the server is
-// asked for progress, and progress gets the params of each notification, redacted.
-func (c *Conn) Request(ctx context.Context, method string, params, meta wire.Object, progress func(wire.Object)) (wire.Message, error) {
-	id := jsontext.Value(strconv.AppendInt(nil, firstID+c.lastID.Add(1), 10))
-	mine := &exchange{response: make(chan response, 1)}
-	if progress != nil {
-		mine.progress = make(chan wire.Object, 64)
-		meta = meta.With("progressToken", id)
+func (c *Conn) send(ctx context.Context, message []byte, header http.Header) error {
+	return (*c.link.Load()).Send(ctx, message, header)
+}
+
+// tell sends a message that has no answer, without waiting.
+func (c *Conn) tell(message []byte) {
+	go func() {
+		ctx, cancel := context.WithTimeout(c.life, time.Minute)
+		defer cancel()
+		_ = c.send(ctx, message, nil) // a link that has failed is noticed by its reader
+	}()
+}
+
+// exchange sends one request and waits for its response.
+func (c *Conn) exchange(ctx context.Context, r Request) (wire.Message, error) {
+	id := jsontext.Value(strconv.AppendInt(nil, c.lastID.Add(1), 10))
+	if r.Progress != nil {
+		r.Meta = r.Meta.With("progressToken", id)
 	}
-	if len(meta) > 0 {
-		params = params.With("_meta", meta.AppendTo(nil))
+	if len(r.Meta) > 0 {
+		r.Params = r.Params.With("_meta", r.Meta.AppendTo(nil))
 	}
+	mine := &exchange{make(chan response, 1), r.Progress}
 	c.waiting.Store(string(id), mine)
 	defer c.waiting.Delete(string(id))
-	if err := c.write(wire.Request(id, method, params)); err != nil {
-		return wire.Message{}, err
+	if err := c.send(ctx, wire.Request(id, r.Method, r.Params), r.Header); err != nil && ctx.Err() == nil {
+		return wire.Message{}, c.redactError(err)
 	}
-	for {
-		select {
-		case params := <-mine.progress:
-			progress(params)
-		case r := <-mine.response:
-			for len(mine.progress) > 0 {
-				progress(<-mine.progress)
-			}
-			return r.Message, r.err
-		case <-c.life.Done():
-			if len(mine.response) == 0 { // it may have answered just before it ended
-				return wire.Message{}, context.Cause(c.life)
-			}
-		case <-ctx.Done():
-			go c.write(wire.Request(nil, "notifications/cancelled", wire.Object{{Name: "requestId", Value: id}})) //nolint:errcheck // a courtesy
-			return wire.Message{}, context.Cause(ctx)
+	var got response
+	select {
+	case got = <-mine.response:
+	case <-c.life.Done():
+		if got.err = context.Cause(c.life); len(mine.response) > 0 { // it answered just before it ended
+			got = <-mine.response
 		}
+	case <-ctx.Done():
+		c.tell(wire.Request(nil, "notifications/cancelled", wire.Object{{Name: "requestId", Value: id}}))
+		got.err = context.Cause(ctx)
 	}
+	return got.Message, c.redactError(got.err)
 }
 
-func (c *Conn) write(message []byte) error {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	defer time.AfterFunc(stall, func() { c.stop(errors.New("the server stopped reading its input")) }).Stop()
-	if _, err := c.stream.Write(append(message, '\n')); err != nil {
-		c.stream.Close() // so that the reader finds out why
-		<-c.life.Done()
-		return context.Cause(c.life)
-	}
-	return nil
-}
-
-func (c *Conn) stop(cause error) {
-	c.end(cause)
-	c.stream.Close()
-}
-
-// read routes what the server says until its output ends.
-func (c *Conn) read() {
-	for lines := bufio.NewReaderSize(c.stream, 64<<10); ; {
-		line, err := wire.ReadLine(lines)
-		if err != nil && !errors.Is(err, wire.ErrTooLarge) {
+// read routes what the server says until the link ends.
+func (c *Conn) read(link Link) {
+	for {
+		line, err := link.Receive()
+		if line == nil && err != nil {
+			c.end(c.redactError(err))
 			return
 		}
 		c.receive(line, err)
 	}
 }
 
-func (c *Conn) receive(line []byte, tooLarge error) {
+func (c *Conn) receive(line []byte, lost error) {
 	message, err := wire.Parse(line)
-	if tooLarge != nil {
-		line, err = []byte(tooLarge.Error()), tooLarge
+	if lost != nil {
+		line, err = []byte(lost.Error()), lost
+	} else if err != nil {
+		err = fmt.Errorf("the server's reply was refused: %w", err)
 	}
-	isResponse := message.Method == "" && (err != nil || message.Result.Value != nil || message.Error != nil)
-	if isResponse {
+	if message.Method == "" && (err != nil || message.Result.Value != nil || message.Error != nil) {
 		if waiter, ok := c.waiting.LoadAndDelete(string(message.ID)); ok {
-			if err != nil {
-				// The parser's error may quote a key of the message.
-				err = fmt.Errorf("the server's reply was refused: %s", c.redactText([]byte(err.Error())))
-			}
 			waiter.(*exchange).response <- response{message, err}
 			return
 		}
+		if err == nil {
+			return // the answer to a request that was given up
+		}
 	}
 	switch {
-	case err != nil || message.Method == "" && !isResponse:
+	case err != nil || message.Method == "":
 		if len(line) > 0 {
 			c.logLine(line) // many servers print banners and debugging to stdout
 		}
 	case message.ID != nil:
-		c.sdk.deliver(line)
-	case message.Method == "notifications/progress":
-		c.relayProgress(message.Params)
-	case message.Method == "notifications/tools/list_changed":
-		c.tools.invalidate()
-	case message.Method == "notifications/message":
-		c.logLine(message.Params.Members.Find("data").Value)
-	}
-}
-
-func (c *Conn) relayProgress(params wire.Member) {
-	waiter, ok := c.waiting.Load(string(params.Members.Find("progressToken").Value))
-	if !ok {
-		return
-	}
-	if redacted, err := wire.Split(c.Redact(params.Value), 1); err == nil {
-		select {
-		case waiter.(*exchange).progress <- redacted.Without("progressToken"):
-		default: // a caller that does not keep up misses some
-		}
+		c.answer(message)
+	default:
+		c.notified(message)
 	}
 }

@@ -6,12 +6,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/mcplet"
@@ -19,17 +18,18 @@ import (
 	"wicket/store"
 )
 
-const (
-	// MaxTools is the most tools that one server may offer.
-	MaxTools = 5000
-	// patience bounds a server's start and each listing. npx may have to download it first.
-	patience = 2 * time.Minute
-)
+// MaxTools is the most tools that one server may offer.
+const MaxTools = 5000
 
 // An Offer is what a server lists, already redacted.
 type Offer struct {
-	Instructions string `json:"instructions"`
-	Tools        []Tool `json:"tools"`
+	Instructions string   `json:"instructions"`
+	Tools        []Tool   `json:"tools"`
+	Features     Features `json:"features"`
+
+	// Only a survey finds these.
+	Modern bool                        `json:"modern,omitzero"` // it offers the same in the modern generation
+	Lists  map[string][]jsontext.Value `json:"lists,omitempty"` // its prompts and resource templates, by method
 }
 
 // A Tool is one definition, as the server wrote it.
@@ -43,129 +43,89 @@ type Tool struct {
 	Pin string `json:"pin"`
 }
 
-// listing is a connection's latest offer.
-type listing struct {
-	instructions string
-	hasTools     bool
-	report       func(Offer)
-	changed      chan struct{} // wakes the goroutine that lists again
-	stale        atomic.Bool
-
-	mu   sync.Mutex                        // held while listing
-	pins atomic.Pointer[map[string]string] // by tool
-}
-
-// invalidate runs on the reader, so no call that follows the notification can use the old pins.
-func (l *listing) invalidate() {
-	l.stale.Store(true)
-	select {
-	case l.changed <- struct{}{}:
-	default:
+func (o Offer) pins() map[string]string {
+	pins := make(map[string]string, len(o.Tools))
+	for _, tool := range o.Tools {
+		pins[tool.Name] = tool.Pin
 	}
+	return pins
 }
 
-// Pin returns the pin of a tool as this process defines it now, or "" if it has no such tool.
-func (c *Conn) Pin(tool string) (string, error) {
-	c.tools.mu.Lock()
-	defer c.tools.mu.Unlock()
-	if c.tools.stale.Swap(false) {
-		// Not a caller's context: one that gives up must not spoil the listing for the others.
-		ctx, cancel := context.WithTimeout(c.life, patience)
-		defer cancel()
-		offer, err := c.list(ctx)
-		if err != nil {
-			c.tools.stale.Store(true)
-			return "", fmt.Errorf("listing its tools failed: %s", c.redactText([]byte(err.Error())))
-		}
-		pins := make(map[string]string, len(offer.Tools))
-		for _, tool := range offer.Tools {
-			pins[tool.Name] = tool.Pin
-		}
-		c.tools.pins.Store(&pins)
-		c.tools.report(offer)
+// Survey returns all that the server offers, for a review. It may spoil a connection that is not shared.
+func (c *Conn) Survey(ctx context.Context) (Offer, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	offer, err := c.list(ctx)
+	if err != nil {
+		return Offer{}, err
 	}
-	return (*c.tools.pins.Load())[tool], nil
-}
-
-// List has the server list its tools again.
-func (c *Conn) List() error {
-	c.tools.stale.Store(true)
-	_, err := c.Pin("")
-	return err
-}
-
-// defines reports whether the process, when it last listed, had each of these tools with that pin.
-func (c *Conn) defines(pins map[string]string) bool {
-	if listed := c.tools.pins.Load(); listed != nil {
-		for tool, pin := range pins {
-			if (*listed)[tool] != pin {
-				return false
-			}
+	for method, has := range map[string]bool{"prompts/list": c.hello.Prompts, "resources/templates/list": c.hello.Resources} {
+		if !has {
+			continue
+		}
+		// One that cannot be kept is asked for each time.
+		if items, err := c.ListAll(ctx, method); err == nil && !slices.ContainsFunc(items, func(item jsontext.Value) bool { return !item.IsValid() }) {
+			offer.Lists = with(offer.Lists, method, append([]jsontext.Value{}, items...))
 		}
 	}
-	return true
+	offer.Modern = c.modern.Load() || !c.server.Shared && c.offersInModern(ctx, offer)
+	return offer, nil
 }
 
-// follow lists the tools again whenever the server says that they changed, at a bounded rate.
-func (c *Conn) follow() {
-	for {
-		select {
-		case <-c.tools.changed:
-			if _, err := c.Pin(""); err != nil && c.life.Err() == nil {
-				c.logLine([]byte("wicket: " + err.Error()))
-			}
-			time.Sleep(200 * time.Millisecond)
-		case <-c.life.Done():
-			return
-		}
+// offersInModern comes last, as a legacy server may ignore the question, or die of it.
+func (c *Conn) offersInModern(ctx context.Context, legacy Offer) bool {
+	c.modern.Store(true)
+	c.probed.Store(true)
+	brief, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	var discovered struct {
+		Versions     []string `json:"supportedVersions"`
+		Instructions string   `json:"instructions"`
 	}
+	if c.fetch(brief, "server/discover", nil, &discovered) != nil || !slices.Contains(discovered.Versions, wire.Modern) {
+		return false
+	}
+	modern, err := c.list(ctx)
+	return err == nil && c.cleanInstructions(discovered.Instructions) == legacy.Instructions && maps.Equal(modern.pins(), legacy.pins())
 }
 
 func (c *Conn) list(ctx context.Context) (Offer, error) {
-	offer := Offer{Instructions: c.tools.instructions}
-	places, cursors, size := map[string]int{}, map[string]bool{}, 0
-	var params wire.Object
-	for more := c.tools.hasTools; more; {
-		var page struct {
-			Tools      []jsontext.Value `json:"tools"`
-			NextCursor string           `json:"nextCursor"`
+	offer := Offer{Instructions: c.hello.instructions, Features: c.hello.Features}
+	if !c.hello.Tools {
+		return offer, nil
+	}
+	definitions, err := c.ListAll(ctx, "tools/list")
+	if err != nil {
+		return Offer{}, fmt.Errorf("listing its tools failed: %w", err)
+	}
+	places, size := map[string]int{}, 0
+	for _, definition := range definitions {
+		tool := c.describe(ctx, definition)
+		if place, seen := places[tool.Name]; !seen {
+			places[tool.Name], offer.Tools = len(offer.Tools), append(offer.Tools, tool)
+		} else if first := &offer.Tools[place]; first.Pin != tool.Pin {
+			first.Fault, first.Pin = "the server lists two different tools by this name", ""
 		}
-		if err := c.fetch(ctx, "tools/list", params, &page); err != nil {
-			return Offer{}, err
+		if size += len(tool.ResultSchema); len(offer.Tools) > MaxTools || size > wire.MaxSize {
+			return Offer{}, fmt.Errorf("it lists over %d tools, or %d MiB of result schemas", MaxTools, wire.MaxSize>>20)
 		}
-		for _, definition := range page.Tools {
-			tool := c.describe(ctx, c.Redact(definition))
-			size += len(tool.Definition) + len(tool.ResultSchema)
-			if place, seen := places[tool.Name]; !seen {
-				places[tool.Name], offer.Tools = len(offer.Tools), append(offer.Tools, tool)
-			} else if first := &offer.Tools[place]; first.Pin != tool.Pin {
-				first.Fault, first.Pin = "the server lists two different tools by this name", ""
-			}
-			if len(offer.Tools) > MaxTools || size > wire.MaxSize {
-				return Offer{}, fmt.Errorf("it lists over %d tools or %d MiB", MaxTools, wire.MaxSize>>20)
-			}
-		}
-		more = page.NextCursor != "" && !cursors[page.NextCursor] && len(cursors) < MaxTools
-		cursors[page.NextCursor], params = true, wire.Object{{Name: "cursor", Value: wire.Quote(page.NextCursor)}}
 	}
 	return offer, ctx.Err()
 }
 
 func (c *Conn) describe(ctx context.Context, definition jsontext.Value) Tool {
 	members, _ := wire.Split(definition, 2) // one that is no object has no name, and admission refuses it
-	tool := Tool{Name: members.Text("name")}
-	// This also mends invalid Unicode, so that what is reviewed, stored and listed is the same text.
-	tool.Definition, _ = jsontext.AppendFormat(nil, definition, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	tool := Tool{Name: members.Text("name"), Definition: definition}
 	canonical, err := wire.Canonical(tool.Definition)
 	if err != nil {
 		return Tool{Name: tool.Name, Definition: jsontext.Value("{}"), Fault: "its definition has a duplicate key"}
 	}
 	if uri := members.Find("_meta").Members.Text("mcpletToolResultSchemaUri"); uri != "" {
 		if tool.ResultSchema, err = c.resultSchema(ctx, uri); err != nil {
-			tool.Fault = fmt.Sprintf("its result schema cannot be read: %s", c.redactText([]byte(err.Error())))
+			tool.Fault = "its result schema cannot be read: " + err.Error()
 		}
 	}
-	pin := store.Digest(canonical, tool.ResultSchema, []byte(c.tools.instructions))
+	pin := store.Digest(canonical, tool.ResultSchema, []byte(c.hello.instructions))
 	tool.Pin = hex.EncodeToString(pin[:])
 	return tool
 }
@@ -181,7 +141,7 @@ func (c *Conn) resultSchema(ctx context.Context, uri string) (jsontext.Value, er
 			Blob string `json:"blob"`
 		} `json:"contents"`
 	}
-	if err := c.fetch(ctx, "resources/read", wire.Object{{Name: "uri", Value: wire.Quote(uri)}}, &resource); err != nil {
+	if err := c.fetch(ctx, "resources/read", naming(uri), &resource); err != nil {
 		return nil, err
 	}
 	for _, content := range resource.Contents {
@@ -191,19 +151,4 @@ func (c *Conn) resultSchema(ctx context.Context, uri string) (jsontext.Value, er
 		}
 	}
 	return nil, errors.New(`the resource is not a JSON object with a "schema"`)
-}
-
-// fetch makes a request of the host's own and decodes its result.
-func (c *Conn) fetch(ctx context.Context, method string, params wire.Object, result any) error {
-	message, err := c.Request(ctx, method, params, nil, nil)
-	if err != nil {
-		return err
-	}
-	if message.Error != nil {
-		return fmt.Errorf("the server answered %.500s", c.Redact(message.Error))
-	}
-	if json.Unmarshal(message.Result.Value, result, jsontext.AllowInvalidUTF8(true)) != nil {
-		return fmt.Errorf("its answer to %s has the wrong shape", method)
-	}
-	return nil
 }

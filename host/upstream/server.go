@@ -1,13 +1,19 @@
 // Package upstream runs MCP servers and carries raw requests to them.
 //
-// The SDK negotiates each connection and answers the server's own requests. Calls go
-// under it, as bytes. Only the gate and the owner's review may use a [Conn].
+// The SDK negotiates each connection. All else goes under it, as bytes, and looks the same
+// to a caller whichever generation of MCP the server speaks: the "legacy" one, with a handshake
+// and requests from the server, or the "modern" one of 2026-07-28, with neither.
+// Only the gate and the owner's review may use a [Conn].
 package upstream
 
 import (
+	"errors"
 	"maps"
+	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"wicket/host/entries"
 	"wicket/host/process"
@@ -47,7 +53,7 @@ type OAuthClient struct {
 	Scopes []string `json:"scopes"`
 }
 
-// placeholder stands for an entry in an argument or a variable.
+// placeholder stands for an entry.
 var placeholder = regexp.MustCompile(`\$\{secret:([^}]*)\}`)
 
 // Entries returns the names of the entries that the server is given.
@@ -69,37 +75,93 @@ func (s Server) Entries() []string {
 // SecretInArgs reports whether `ps` would show one of the server's secrets.
 func (s Server) SecretInArgs() bool { return slices.ContainsFunc(s.Args, placeholder.MatchString) }
 
-// Find checks that the server's command and folder exist.
+// Find checks that a local server's command and folder exist.
 func (s Server) Find() error {
 	_, err := process.Find(process.Spec{Command: s.Command, Dir: s.Cwd, Path: s.Path})
 	return err
 }
 
-// spec fills in the server's secrets, and returns them too.
-func (s Server) spec(vault *entries.Entries) (process.Spec, []redact.Secret, error) {
+// Folder returns where the server runs for a session, with "" for the owner's home folder.
+// A folder can supply code, so one that the owner has not allowed is withheld from a server with secrets.
+func (s Server) Folder(session string) (folder string, withheld bool) {
+	switch {
+	case s.Cwd != "" || s.Shared || s.URL != "" || session == "":
+		return s.Cwd, false
+	case len(s.Entries())+len(s.PassEnv) > 0 && !slices.Contains(s.Folders, session):
+		return "", true
+	}
+	return session, false
+}
+
+// filled is a server's secrets, by entry.
+type filled map[string]string
+
+// open returns the values of the server's entries, and what to redact of them.
+func (s Server) open(vault *entries.Entries) (filled, []redact.Secret, error) {
 	var given []redact.Secret
-	values := map[string]string{}
+	values := filled{}
 	for _, name := range s.Entries() {
 		entry, err := vault.Usable(name)
 		if err != nil {
-			return process.Spec{}, nil, err
+			return nil, nil, err
 		}
 		values[name], given = entry.Value(), append(given, entry.Secrets()...)
 	}
-	fill := func(text string) string {
-		return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-			return values[placeholder.FindStringSubmatch(match)[1]]
-		})
+	return values, given, nil
+}
+
+func (f filled) text(text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(match string) string { return f[placeholder.FindStringSubmatch(match)[1]] })
+}
+
+// pairs returns the variables or headers of a server: the plain ones and the secret ones.
+func (f filled) pairs(plain, secrets map[string]string) map[string]string {
+	pairs := map[string]string{}
+	for name, value := range plain {
+		pairs[name] = f.text(value)
 	}
-	spec := process.Spec{Command: s.Command, Dir: s.Cwd, Path: s.Path, PassEnv: s.PassEnv, Env: map[string]string{}}
+	for name, entry := range secrets {
+		pairs[name] = f[entry]
+	}
+	return pairs
+}
+
+func (f filled) spec(s Server, folder string) process.Spec {
+	spec := process.Spec{Command: s.Command, Dir: folder, Path: s.Path, PassEnv: s.PassEnv, Env: f.pairs(s.Env, s.Secrets)}
 	for _, arg := range s.Args {
-		spec.Args = append(spec.Args, fill(arg))
+		spec.Args = append(spec.Args, f.text(arg))
 	}
-	for name, value := range s.Env {
-		spec.Env[name] = fill(value)
+	return spec
+}
+
+// Target returns where a remote server is, with its secrets filled in.
+func (s Server) Target(vault *entries.Entries) (Target, error) {
+	values, _, err := s.open(vault)
+	return values.target(s), err
+}
+
+func (f filled) target(s Server) Target {
+	// Escaped, a value stays within its part of the URL, and cannot name another origin.
+	escaped := filled{}
+	for name, value := range f {
+		escaped[name] = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
 	}
-	for name, entry := range s.Secrets {
-		spec.Env[name] = values[entry]
+	target := Target{Server: s, URL: escaped.text(s.URL), Header: http.Header{}}
+	for name, value := range f.pairs(s.Headers, s.Secrets) {
+		target.Header.Set(name, strings.TrimSpace(value))
 	}
-	return spec, given, nil
+	return target
+}
+
+// Origin returns the scheme, host and port of a remote server, which no entry may supply.
+func (s Server) Origin() (*url.URL, error) {
+	const standIn = "wicket-secret"
+	parsed, err := url.Parse(placeholder.ReplaceAllString(s.URL, standIn))
+	switch {
+	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
+		return nil, errors.New("the URL must look like https://example.com/mcp")
+	case strings.Contains(parsed.Host, standIn):
+		return nil, errors.New("the URL's host cannot be a secret, since the owner must see where secrets go")
+	}
+	return &url.URL{Scheme: parsed.Scheme, Host: parsed.Host}, nil
 }

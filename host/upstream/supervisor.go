@@ -6,32 +6,34 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
 	"wicket/host/entries"
-	"wicket/host/process"
 	"wicket/host/redact"
 )
 
-// A Session is one caller's use of servers. It gets its own process of each, which ends with it.
-type Session struct {
-	Life context.Context
-}
-
-// Options are what a Supervisor needs from the host.
+// Options are what a Supervisor needs from the host. All must be set.
 type Options struct {
 	Version string
 	Entries *entries.Entries
-	// Extra returns more variables for a server, and those of their values that are secret.
+	Server  func(name string) (Server, bool)
+	// Dial opens a link to a remote server, which lasts until ctx ends.
+	Dial func(ctx context.Context, target Target) (Link, error)
+	// Extra returns more variables for a local server, and those of their values that are secret.
 	Extra func(server string) (map[string]string, []redact.Secret)
-	// Offered is told of each listing, before any call that follows it.
-	Offered func(server string, offer Offer)
-	// Counted is told when the number of processes changes. It must not block.
-	Counted func()
+	// Modern reports whether a survey found that the server speaks the modern generation.
+	Modern func(server string) bool
+	// Offered is told of each listing, and of the tools that it dropped, before any call that follows it.
+	Offered func(server string, offer Offer, removed []string)
+	// Asked records a server's question to a caller, and why it was refused if it was.
+	// After an error the server does not get the answer.
+	Asked func(server, caller string, question Question, refusal error) error
+	// Withheld is told that a server was not run in a session's folder.
+	Withheld func(server, folder string)
+	// Changed is told that a session has gained or lost a connection, or that one's tools have changed.
+	Changed func()
 }
 
 // A Supervisor starts servers on first use and stops them. Its methods may be called concurrently.
@@ -44,6 +46,7 @@ type Supervisor struct {
 	mu        sync.Mutex
 	instances map[place]*instance
 	logs      map[string]*logbook
+	troubles  map[string]trouble
 }
 
 type place struct {
@@ -51,160 +54,163 @@ type place struct {
 	session *Session // nil for a shared server
 }
 
-// instance is a process that is starting or running.
+// instance is a connection that is starting or running.
 type instance struct {
-	conn  *Conn
-	ready chan struct{} // closed once it has started, or err is set
-	err   error
-
-	// Guarded by the Supervisor's mu.
-	users   int
-	retired bool
+	*Conn
+	ready   chan struct{} // closed once it has started, or err is set
+	err     error
+	retired bool // guarded by relay.mu: it ends once it has no caller
 }
 
 var errStopped = errors.New("the server was stopped")
 
 // NewSupervisor returns a Supervisor that runs nothing yet.
 func NewSupervisor(options Options) *Supervisor {
-	s := &Supervisor{options: options, instances: map[place]*instance{}, logs: map[string]*logbook{}}
+	s := &Supervisor{options: options, instances: map[place]*instance{}, logs: map[string]*logbook{}, troubles: map[string]trouble{}}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	return s
 }
 
-// Use returns the session's connection to a server, starting it if need be. The process
-// stays until release is called, even if the session ends, so that an action can finish.
-func (s *Supervisor) Use(ctx context.Context, server Server, session *Session) (conn *Conn, release func(), err error) {
-	at := place{server.Name, session}
-	if server.Shared {
-		at.session = nil
+// Use returns the session's connection to a server, starting it if need be. Until release is called the
+// caller counts as in flight, and the connection stays even if the session ends, so that an action can finish.
+func (s *Supervisor) Use(ctx context.Context, server Server, caller *Caller) (conn *Conn, release func(), err error) {
+	in, err := s.enter(server, caller)
+	if err != nil {
+		return nil, nil, err
 	}
-	s.mu.Lock()
-	if s.life.Err() != nil {
-		s.mu.Unlock()
-		return nil, nil, errStopped
+	release = func() {
+		in.settle(func() {
+			i := slices.Index(in.relay.callers, caller)
+			in.relay.callers = slices.Delete(in.relay.callers, i, i+1)
+		})
 	}
-	in := s.instances[at]
-	if in == nil {
-		in = s.start(server, at)
-	}
-	in.users++
-	s.mu.Unlock()
-
-	release = func() { s.settle(in, func() { in.users-- }) }
 	select {
 	case <-in.ready:
-		conn, err = in.conn, in.err
+		err = in.err
 	case <-ctx.Done():
 		err = context.Cause(ctx)
+		go func() { // the session is told when a slow server joins
+			if <-in.ready; in.err == nil {
+				in.join(in.life, caller.Session)
+			}
+		}()
 	}
 	if err != nil {
 		release()
 		return nil, nil, err
 	}
-	return conn, release, nil
+	in.join(ctx, caller.Session)
+	return in.Conn, release, nil
+}
+
+func (s *Supervisor) enter(server Server, caller *Caller) (*instance, error) {
+	at := place{server.Name, caller.Session}
+	if server.Shared {
+		at.session = nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.life.Err() != nil {
+		return nil, errStopped
+	}
+	in := s.instances[at]
+	fresh := in == nil || in.life.Err() != nil
+	if fresh {
+		if err := s.troubles[server.Name].tooSoon(server.Name); err != nil {
+			return nil, err
+		}
+		s.logs[server.Name] = cmp.Or(s.logs[server.Name], &logbook{})
+		in = &instance{Conn: &Conn{server: server, options: &s.options, log: s.logs[server.Name]}, ready: make(chan struct{})}
+		in.life, in.end = context.WithCancelCause(s.life)
+		in.tools.changed = make(chan struct{}, 1)
+		s.instances[at] = in
+	}
+	in.settle(func() {
+		in.relay.callers, in.relay.sessions = append(in.relay.callers, caller), with(in.relay.sessions, caller.Session, true)
+	})
+	if fresh {
+		pause := time.Until(s.troubles[server.Name].retry)
+		s.live.Go(func() { s.run(at, in, caller, pause) })
+	}
+	return in, nil
+}
+
+// run is the life of an instance.
+func (s *Supervisor) run(at place, in *instance, first *Caller, pause time.Duration) {
+	if at.session != nil {
+		defer context.AfterFunc(at.session.Life, func() { s.retire(at, in) })()
+	}
+	select {
+	case <-time.After(pause):
+	case <-in.life.Done():
+	}
+	started := time.Now()
+	err := context.Cause(in.life)
+	if err == nil {
+		err = in.launch(first, &s.live)
+	}
+	if err != nil {
+		in.err = in.redactError(fmt.Errorf("server %s did not start: %w", at.server, err))
+		in.end(in.err)
+		s.ended(at, in, started)
+		close(in.ready)
+		return
+	}
+	close(in.ready)
+	in.follow()
+	if pause, failed := s.ended(at, in, started); failed {
+		time.AfterFunc(pause, func() { s.revive(in.server, first) })
+	}
 }
 
 // settle makes a change, and stops the instance if it is now retired and unused.
-func (s *Supervisor) settle(in *instance, change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if change(); in.retired && in.users == 0 {
-		in.conn.end(errStopped)
+func (in *instance) settle(change func()) {
+	in.relay.mu.Lock()
+	defer in.relay.mu.Unlock()
+	if change(); in.retired && len(in.relay.callers) == 0 {
+		in.end(errStopped)
 	}
 }
 
 func (s *Supervisor) retire(at place, in *instance) {
-	s.settle(in, func() {
-		if in.retired = true; s.instances[at] == in {
-			delete(s.instances, at)
-			s.options.Counted()
-		}
-	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.instances[at] == in {
+		delete(s.instances, at)
+	}
+	in.settle(func() { in.retired = true })
 }
 
-// start is called with s.mu held.
-func (s *Supervisor) start(server Server, at place) *instance {
-	life, end := context.WithCancelCause(s.life)
-	s.logs[server.Name] = cmp.Or(s.logs[server.Name], &logbook{})
-	conn := &Conn{vault: s.options.Entries, log: s.logs[server.Name], life: life, end: end}
-	in := &instance{conn: conn, ready: make(chan struct{})}
-	s.instances[at] = in
-	s.options.Counted()
-
-	context.AfterFunc(life, func() { s.retire(at, in) })
-	if at.session != nil {
-		forget := context.AfterFunc(at.session.Life, func() { s.retire(at, in) })
-		context.AfterFunc(life, func() { forget() })
-	}
-	s.live.Go(func() {
-		if err := s.launch(server, conn); err != nil {
-			in.err = fmt.Errorf("server %s did not start: %s", server.Name, conn.redactText([]byte(err.Error())))
-			conn.logLine([]byte("wicket: " + in.err.Error()))
-			s.retire(at, in)
-		}
-		close(in.ready)
-		conn.follow()
-	})
-	return in
-}
-
-// launch starts the process, greets it and lists its tools.
-func (s *Supervisor) launch(server Server, c *Conn) error {
-	spec, given, err := server.spec(s.options.Entries)
-	if err != nil {
-		return err
-	}
-	variables, secrets := s.options.Extra(server.Name)
-	maps.Copy(spec.Env, variables)
-	c.given = redact.NewMatcher(append(given, secrets...))
-	stderr := &lineWriter{line: c.logLine}
-	spec.Stderr = stderr
-	child, err := process.Start(spec)
-	if err != nil {
-		return err
-	}
-	c.stream, c.sdk = child, &sdkSide{c, make(chan jsonrpc.Message)}
-	c.tools.changed = make(chan struct{}, 1)
-	c.tools.report = func(offer Offer) { s.options.Offered(server.Name, offer) }
-	context.AfterFunc(c.life, func() { child.Close() })
-	s.live.Go(func() {
-		c.read()
-		child.Close()
-		err := cmp.Or(child.Wait(), errors.New("exit status 0"))
-		stderr.flush()
-		c.end(fmt.Errorf("its process ended with %w", err))
-	})
-
-	defer time.AfterFunc(patience, func() { c.stop(fmt.Errorf("it did not answer within %v", patience)) }).Stop()
-	hello, err := c.sdk.greet(c.life, s.options.Version)
-	if err != nil {
-		if _, refused := errors.AsType[*jsonrpc.Error](err); !refused && c.life.Err() != nil {
-			return context.Cause(c.life)
-		}
-		return err
-	}
-	c.tools.instructions = strings.ToValidUTF8(string(c.redactText([]byte(hello.Instructions))), "\uFFFD")
-	c.tools.hasTools = hello.Capabilities != nil && hello.Capabilities.Tools != nil
-	return c.List()
-}
-
-// Restart retires a server's processes. Each ends once its calls have, and the next call starts a new one.
+// Restart retires a server's connections. Each ends once its calls have, and the next call starts a new one at once.
 func (s *Supervisor) Restart(server string) {
+	s.Forgive(server)
 	for at, in := range s.of(server) {
 		s.retire(at, in)
 	}
 }
 
-// RestartOutdated retires the processes of a server that do not define these tools by these pins.
+// RestartOutdated retires the connections of a server that do not define these tools by these pins.
 func (s *Supervisor) RestartOutdated(server string, pins map[string]string) {
 	for at, in := range s.of(server) {
-		if !in.conn.defines(pins) {
-			s.retire(at, in)
+		for tool, pin := range pins {
+			if in.Listed(tool) != pin {
+				s.retire(at, in)
+			}
 		}
 	}
 }
 
-// Running returns how many processes a server has.
+// Defines reports whether any connection of a server lists a tool with that pin.
+func (s *Supervisor) Defines(server, tool, pin string) bool {
+	for _, in := range s.of(server) {
+		if in.Listed(tool) == pin {
+			return true
+		}
+	}
+	return false
+}
+
+// Running returns how many connections a server has.
 func (s *Supervisor) Running(server string) int { return len(s.of(server)) }
 
 func (s *Supervisor) of(server string) map[place]*instance {

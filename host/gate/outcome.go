@@ -1,0 +1,82 @@
+package gate
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/schema"
+	"wicket/host/upstream"
+	"wicket/host/wire"
+	"wicket/store"
+)
+
+// conclude records what came of a request, and returns the reply.
+func (g *Gate) conclude(ctx context.Context, conn *upstream.Conn, p *passage, intent *store.Record, response wire.Message, err error) wire.Reply {
+	reply, outcome, refusal := p.judge(ctx, conn, response, err)
+	r := p.record(outcome)
+	if refusal != nil {
+		reply, r.Code, r.Detail = p.answer(refusal), refusal.Code, refusal.Message
+	}
+	if intent != nil {
+		r.Intent, r.Factor, r.Arguments = intent.Seq, intent.Factor, nil
+	}
+	if err := g.write(r, false); err != nil {
+		return p.answer(notRecorded("The call was sent, and its result is withheld", err))
+	}
+	return reply
+}
+
+// judge checks and redacts what the server said, or explains why the caller does not get it.
+func (p *passage) judge(ctx context.Context, conn *upstream.Conn, response wire.Message, err error) (wire.Reply, store.Outcome, *refusal) {
+	switch result := response.Result; {
+	case upstream.NotSent(err):
+		return wire.Reply{}, store.Refused, unavailable(ctx, p, err)
+	case err != nil:
+		return wire.Reply{}, store.Unknown, unknown(err)
+	case response.Error.Kind() == '{':
+		return wire.Reply{Error: conn.Redact(response.Error)}, store.Error, nil
+	case result.Value.Kind() != '{':
+		return wire.Reply{}, store.Error, badResult(errors.New("it is not a JSON object"))
+	case result.Members.Find("isError").Value.Kind() == 't':
+		return wire.Reply{Result: conn.Redact(result.Value)}, store.Error, nil
+	default:
+		if p.schemas.Result != nil {
+			if err := checkResult(p.schemas.Result, result.Members); err != nil {
+				return wire.Reply{}, store.Error, badResult(err)
+			}
+		}
+		return wire.Reply{Result: conn.Redact(result.Value)}, store.OK, nil
+	}
+}
+
+func badResult(err error) *refusal {
+	return refuse(CodeBadResult, "The call ran, so do not repeat it, but its result is withheld: %v.", err)
+}
+
+// checkResult validates a result against the tool's mcplet:// schema (§9.2). Its structured
+// part is structuredContent or, failing that, JSON in its first text block.
+func checkResult(against *schema.Schema, result wire.Object) error {
+	value := result.Find("structuredContent").Value
+	if value == nil {
+		var content []struct {
+			Text string `json:"text"`
+		}
+		if json.Unmarshal(result.Find("content").Value, &content) != nil || len(content) == 0 {
+			return errors.New("it has no structured content for its schema")
+		}
+		value = jsontext.Value(content[0].Text)
+	}
+	members, err := wire.Split(value, 1)
+	if err != nil && (value.Kind() == '{' || !value.IsValid()) {
+		return errors.New("it has no structured content for its schema")
+	}
+	// A schema describes what is in the envelope, unless it names the envelope's own key.
+	inner := members.Find("result").Value
+	if inner != nil && len(members.Without("result", "_meta")) == 0 && !against.Declares("result") {
+		value = inner
+	}
+	return against.CheckDiscreetly(value)
+}

@@ -1,0 +1,112 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"wicket/host/mcplet"
+	"wicket/host/upstream"
+	"wicket/host/wire"
+)
+
+// features says what a server must have for each method other than a tool call.
+var features = map[string]func(upstream.Features) bool{
+	"prompts/list":             hasPrompts,
+	"prompts/get":              hasPrompts,
+	"resources/list":           hasResources,
+	"resources/templates/list": hasResources,
+	"resources/read":           hasResources,
+	"resources/subscribe":      hasResources,
+	"resources/unsubscribe":    hasResources,
+	"completion/complete":      func(f upstream.Features) bool { return f.Prompts || f.Resources || f.Completions },
+}
+
+func hasPrompts(f upstream.Features) bool   { return f.Prompts }
+func hasResources(f upstream.Features) bool { return f.Resources }
+
+// Takes reports whether a method is the gate's to answer.
+func Takes(method string) bool { return method == toolCall || features[method] != nil }
+
+// relay is the path of a request for resources, prompts or completions.
+func (g *Gate) relay(ctx context.Context, p *passage) wire.Reply {
+	var malformed error
+	p.request, malformed = readRequest(p.Params)
+	if refusal := g.identify(p); refusal != nil {
+		return g.refuse(p, refusal)
+	}
+	if malformed != nil {
+		return g.refuse(p, refuse(mcplet.ValidationError, "Refused: %v.", malformed))
+	}
+	if wire.ListKeys[p.Method] != "" {
+		return g.list(ctx, p)
+	}
+	// A resource that nobody lists may have several places to try.
+	reply := wire.Reply{}
+	for _, to := range g.resolve(ctx, p) {
+		if reply = g.forward(ctx, p, to); reply.Error == nil {
+			break
+		}
+	}
+	if reply.Result == nil && reply.Error == nil {
+		return g.refuse(p, refuse(mcplet.NotFound, "There is no such resource or prompt for this client."))
+	}
+	return reply
+}
+
+// open returns the servers that may answer a method for this caller.
+func (g *Gate) open(p *passage, method string) []string {
+	directory := g.Catalog.Directory()
+	return slices.DeleteFunc(directory.Servers(p.view()), func(name string) bool {
+		return !directory.Opens(p.client, name) || !features[method](directory.Shelves[name].Features)
+	})
+}
+
+// A destination is a server, and a request's params in that server's own names.
+type destination struct {
+	server string
+	params wire.Object
+}
+
+// forward sends a request to one server, and records the outcome.
+func (g *Gate) forward(ctx context.Context, p *passage, to destination) wire.Reply {
+	p.server = to.server
+	if !g.Catalog.Allow(to.server) {
+		return g.refuse(p, refuse(mcplet.RateLimited, "Refused: a pool of server %s is over its rate limit. Wait a moment and try again.", to.server))
+	}
+	var response wire.Message
+	conn, err := g.use(ctx, p, to.server, func(conn *upstream.Conn) (err error) {
+		switch uri := to.params.Text("uri"); p.Method {
+		case "resources/subscribe":
+			response, err = conn.Subscribe(ctx, &p.Caller, uri, p.params.Text("uri"))
+		case "resources/unsubscribe":
+			response, err = conn.Unsubscribe(ctx, &p.Caller, uri)
+		default:
+			response, err = conn.Request(ctx, &p.Caller, p.outgoing(to.params))
+		}
+		return err
+	})
+	if conn == nil {
+		return g.refuse(p, unavailable(ctx, p, err))
+	}
+	return g.conclude(ctx, conn, p, nil, response, err)
+}
+
+// use runs work on the session's connection to a server, and again if the server had forgotten
+// the session. It returns no connection where work did not run.
+func (g *Gate) use(ctx context.Context, p *passage, name string, work func(*upstream.Conn) error) (*upstream.Conn, error) {
+	for tries := 1; ; tries++ {
+		server, exists := g.Catalog.Servers.Get(name)
+		if !exists {
+			return nil, errors.New("the server has been removed")
+		}
+		conn, release, err := g.Servers.Use(ctx, server, &p.Caller)
+		if err != nil {
+			return nil, err
+		}
+		err = work(conn)
+		if release(); tries > 1 || !errors.Is(err, upstream.ErrStale) {
+			return conn, err
+		}
+	}
+}
