@@ -21,6 +21,7 @@ export function Activity() {
   const [verified, setVerified] = useState<number>();
   const verification = useAction();
   const list = records.data ?? [];
+  const damaged = list.filter(({ outcome }) => outcome === "damaged").length;
   const filtered = Object.values(filter).some(Boolean);
 
   async function verify() {
@@ -49,6 +50,14 @@ export function Activity() {
           </Notice>
         )}
       </div>
+      {damaged > 0 && (
+        <div role="alert">
+          <Notice tone="bad">
+            <strong>The log has been altered.</strong> {count(damaged, "record here was", "records here were")} changed
+            outside Wicket. Verify the log to find the first.
+          </Notice>
+        </div>
+      )}
       <Problem message={verification.error} />
       <div class="section">
         <Filters

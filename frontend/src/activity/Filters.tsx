@@ -42,7 +42,10 @@ export function Filters({ filter, records, onChange }: Props) {
         value={filter.outcome ?? ""}
         options={[
           { value: "", label: "All" },
-          ...Object.entries(outcomes).map(([value, { label }]) => ({ value, label })),
+          // Damage is found on reading, so the host cannot search for it.
+          ...Object.entries(outcomes)
+            .filter(([value]) => value !== "damaged")
+            .map(([value, { label }]) => ({ value, label })),
         ]}
         onChange={set("outcome")}
       />

@@ -30,11 +30,11 @@ export function Records({ records }: { records: AuditRecord[] }) {
             <tr key={record.seq}>
               <td class="lead">
                 <button type="button" onClick={() => setShown(record.seq)}>
-                  {record.tool ? <Foreign text={record.tool} /> : "A request"}
+                  <Subject record={record} />
                 </button>
               </td>
               <td class="muted">{record.server}</td>
-              <td class="muted">{record.caller || "Unknown token"}</td>
+              <td class="muted">{callerOf(record)}</td>
               <td>
                 <OutcomeBadge record={record} />{" "}
                 {record.factor && <span class="muted small">{factorNames[record.factor]}</span>}
@@ -49,6 +49,19 @@ export function Records({ records }: { records: AuditRecord[] }) {
       {shown !== undefined && <Detail seq={shown} onClose={() => setShown(undefined)} />}
     </>
   );
+}
+
+function Subject({ record: { tool, outcome, code } }: { record: AuditRecord }) {
+  if (tool) return outcome === "changed" ? tool : <Foreign text={tool} />;
+  if (outcome === "damaged") return "An altered record";
+  if (code === "X_LOCKED") return "A call while locked";
+  return code === "NOT_FOUND" ? "An unknown tool" : "A request";
+}
+
+function callerOf({ caller, outcome, code }: AuditRecord): string {
+  if (caller) return caller === "wicket" ? "Wicket itself" : caller;
+  // A locked host cannot check a token.
+  return code === "X_LOCKED" || outcome === "damaged" ? "Not identified" : "Unknown token";
 }
 
 function OutcomeBadge({ record }: { record: AuditRecord }) {
@@ -71,9 +84,9 @@ function Detail({ seq, onClose }: { seq: number; onClose: () => void }) {
                   </>
                 ),
                 Code: record.code && <code>{record.code}</code>,
-                What: record.tool && <Foreign text={record.tool} />,
+                What: <Subject record={record} />,
                 Server: record.server,
-                Caller: record.caller || "Unknown token",
+                Caller: callerOf(record),
                 "Confirmed with": record.factor && factorNames[record.factor],
                 Time: moment(record.time),
                 Took: record.micros > 0 && duration(record.micros),

@@ -20,4 +20,9 @@ export const outcomes: Record<Outcome, { label: string; tone: Tone; meaning: str
     meaning: "It collected an earlier call’s result, and did not run again.",
   },
   changed: { label: "Changed", tone: "neutral", meaning: "A change to policy or to the vault." },
+  damaged: {
+    label: "Damaged",
+    tone: "bad",
+    meaning: "It does not match its link in the log, so it was changed after it was written. Trust nothing in it.",
+  },
 };

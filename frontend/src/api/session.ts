@@ -11,6 +11,9 @@ const changes = new EventTarget();
 
 export const signedIn = computed(() => token.value !== undefined);
 
+/** The owner has stopped the host from this page. */
+export const hasQuit = signal(false);
+
 /** Starts a session, which lasts as long as its stream of events. */
 export function openSession(value: string) {
   closeSession();
@@ -55,6 +58,13 @@ export async function call<Name extends Operation>(
   } finally {
     inFlight.delete(controller);
   }
+}
+
+/** Stops the host. Unlike a `call`, it outlives the session, which may end before the reply comes. */
+export async function quit() {
+  await request("quit", {}, { token: token.peek() });
+  hasQuit.value = true;
+  closeSession();
 }
 
 function announce(topic: Topic) {

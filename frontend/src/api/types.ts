@@ -2,7 +2,7 @@
 //
 // Every operation is `POST /api/NAME` with the body {input, factor?} and, unless it is open,
 // `Authorization: Bearer SESSION`. The reply is JSON lines: any number of {page} or {event}
-// lines, then one {result} or {error}. Times are RFC 3339.
+// lines, then one {result} or {error}. Times are RFC 3339, and a list is never null.
 
 export type FactorKind = "passkey" | "pin" | "passphrase";
 
@@ -76,6 +76,11 @@ export interface Confirmation {
   summary: Summary;
 }
 
+export interface Ending {
+  id: string;
+  state: "dispatched" | "declined" | "expired";
+}
+
 export interface Server {
   name: string;
   command: string;
@@ -90,6 +95,8 @@ export interface Server {
 }
 
 export interface ServerState extends Server {
+  /** The PATH of the terminal that added it; empty if it was added on screen. */
+  path: string;
   reviewed: boolean;
   /** Counts of routed tools, of those that await review, and of live processes. */
   routed: number;
@@ -178,14 +185,16 @@ export type Outcome =
   | "declined"
   | "expired"
   | "repeated" // a repeat that collected an earlier call's result
-  | "changed"; // not a call: a change to policy or the vault, named by `tool`
+  | "changed" // not a call: a change to policy or the vault, named by `tool`
+  | "damaged"; // the record does not match its link in the chain
 
 export interface AuditRecord {
   seq: number;
   time: string;
   profile: "webui" | "agent" | "";
-  /** Empty for a request with an unknown token. */
+  /** "wicket" for the host itself. Empty for an unknown token, and for calls that came while locked (X_LOCKED). */
   caller: string;
+  /** Both are empty for a call to an unknown tool. */
   server: string;
   tool: string;
   outcome: Outcome;
@@ -255,11 +264,14 @@ export interface Operations {
   events: [None, null];
   about: [None, About];
   lock: [None, null];
+  quit: [None, null];
   /** Has the sample assistant make one call, and answers when the call does. */
   "demo.step": [{ step: DemoStep }, DemoReply];
 
   /** Oldest first. */
   "confirmation.list": [None, Confirmation[]];
+  /** The latest 256. */
+  "confirmation.ended": [None, Ending[]];
   "confirmation.approve": [{ id: string }, null];
   "confirmation.decline": [{ id: string }, null];
 

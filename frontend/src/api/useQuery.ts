@@ -15,8 +15,12 @@ export interface Query<T> {
 /** The least time between two loads, in milliseconds. */
 const pause = 200;
 
-/** Loads an operation's result, and again when the topic changes. Changes during a load share the next one. */
-export function useQuery<Name extends Operation>(name: Name, input: Input<Name>, topic?: Topic): Query<Result<Name>> {
+/** Loads an operation's result, and again when a topic changes. Changes during a load share the next one. */
+export function useQuery<Name extends Operation>(
+  name: Name,
+  input: Input<Name>,
+  ...topics: Topic[]
+): Query<Result<Name>> {
   const key = JSON.stringify(input);
   const [state, setState] = useState<{ key?: string; data?: Result<Name>; error?: string }>({});
   const reload = useRef(() => {});
@@ -48,12 +52,12 @@ export function useQuery<Name extends Operation>(name: Name, input: Input<Name>,
       load();
     };
     load();
-    const unsubscribe = topic && onChange(topic, load);
+    const subscriptions = topics.map((topic) => onChange(topic, load));
     return () => {
-      unsubscribe?.();
+      for (const unsubscribe of subscriptions) unsubscribe();
       controller.abort();
     };
-  }, [name, key, topic]);
+  }, [name, key, ...topics]);
 
   return { data: state.data, error: state.error, loading: state.key !== key, reload: () => reload.current() };
 }

@@ -1,6 +1,6 @@
 import { CircleCheck } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import { call } from "../api/session";
 import type { Confirmation } from "../api/types";
@@ -12,7 +12,9 @@ import { Button } from "../ui/Button";
 import { Badge, Notice, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
 import { Countdown } from "./Countdown";
-import { type Answer, Ending } from "./Ending";
+import { Ending } from "./Ending";
+
+type Answer = "confirmed" | "declined";
 
 interface Props {
   confirmation: Confirmation;
@@ -36,7 +38,6 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
   const status = useRef<HTMLDivElement>(null);
   const declining = useAction();
   const titleId = useId();
-  const endedAt = useMemo(() => (ended ? Date.now() : 0), [ended]);
   // The list can change before the reply to an answer comes. The form stays until then, or its request would be cut off.
   const shown = sentIn ?? (ended ? "ended" : state);
 
@@ -89,7 +90,7 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
       <Summary summary={summary} />
       <AnswerBar>
         <div ref={status} class="live" role="status" tabIndex={-1}>
-          {shown === "ended" && <Ending last={confirmation} answer={answer} at={endedAt} />}
+          {shown === "ended" && <Ending id={id} />}
           {shown === "approved" && (
             <Notice tone="good" icon={CircleCheck}>
               <strong>Approved.</strong> It runs as soon as the caller asks again.

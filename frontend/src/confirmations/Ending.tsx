@@ -1,33 +1,20 @@
 import { Ban, CircleCheck, Clock, Info } from "lucide-preact";
-import type { Confirmation } from "../api/types";
+import { useQuery } from "../api/useQuery";
 import { Notice } from "../ui/Notice";
 
-export type Answer = "confirmed" | "declined";
-
 const endings = {
-  confirmed: { tone: "good", icon: CircleCheck, title: "Confirmed.", text: "Activity shows how the call went." },
+  dispatched: { tone: "good", icon: CircleCheck, title: "Confirmed.", text: "Activity shows how the call went." },
   declined: { tone: "neutral", icon: Ban, title: "Declined.", text: "Nothing was run." },
-  expired: { tone: "neutral", icon: Clock, title: "Expired.", text: "Its time ran out. Activity has the record." },
-  elsewhere: { tone: "neutral", icon: Info, title: "Ended elsewhere.", text: "Activity shows what became of it." },
+  expired: { tone: "neutral", icon: Clock, title: "Expired.", text: "Its time ran out, and nothing was run." },
+  // The host keeps only the latest endings.
+  forgotten: { tone: "neutral", icon: Info, title: "Ended.", text: "Activity shows what became of it." },
 } as const;
 
-interface Props {
-  last: Confirmation;
-  /** What the owner answered on this page. */
-  answer?: Answer;
-  /** When the confirmation left the list. */
-  at: number;
-}
-
-/** The host only stops listing a confirmation, so how it ended is inferred. */
-function infer({ last, answer, at }: Props): keyof typeof endings {
-  if (answer === "declined" || (answer && last.state === "open")) return answer;
-  if (at >= Date.parse(last.expires) - 500) return "expired";
-  return last.state === "approved" ? "confirmed" : "elsewhere";
-}
-
-export function Ending(props: Props) {
-  const { tone, icon, title, text } = endings[infer(props)];
+/** How a confirmation that is no longer listed ended. */
+export function Ending({ id }: { id: string }) {
+  const query = useQuery("confirmation.ended", {});
+  if (query.loading) return null;
+  const { tone, icon, title, text } = endings[query.data?.find((ending) => ending.id === id)?.state ?? "forgotten"];
   return (
     <Notice tone={tone} icon={icon}>
       <strong>{title}</strong> {text}

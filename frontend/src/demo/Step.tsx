@@ -21,7 +21,10 @@ interface Props {
 export function Step({ step, title, kind, about, held, onRetry, children }: Props) {
   const state = progress.value[step];
   const reply = typeof state === "object" ? state : undefined;
-  const holding = state === "running" ? held : undefined;
+  // A quick retry can come before the list has dropped the call that was declined.
+  const declined = useRef<string>(undefined);
+  if (reply?.code === "X_DECLINED") declined.current = held?.id;
+  const holding = state === "running" && held?.id !== declined.current ? held : undefined;
   const id = holding?.id;
   const ref = useRef<HTMLLIElement>(null);
 

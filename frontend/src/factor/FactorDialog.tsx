@@ -11,7 +11,11 @@ export function FactorDialog() {
   if (!challenge.value) return null;
   const { need, attempt, cancel } = challenge.value;
   return (
-    <Dialog title={need.summary?.title ?? "Confirm this change"} onClose={cancel}>
+    <Dialog
+      title={need.summary?.title ?? "Confirm this change"}
+      wide={(need.summary?.rows.length ?? 0) > 4}
+      onClose={cancel}
+    >
       {need.summary && <Summary summary={need.summary} />}
       <AnswerBar>
         {need.factors?.length ? (

@@ -2,6 +2,9 @@ import type { Page } from "../api/types";
 import { Button, CopyButton } from "../ui/Button";
 import { Progress } from "../ui/Notice";
 
+// The desktop window has neither passkeys nor tabs, so a link there would do nothing.
+const hasTabs = "credentials" in navigator;
+
 export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => void }) {
   return (
     <div class="passkey-wait stack tight">
@@ -16,9 +19,13 @@ export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => vo
       )}
       <p class="muted">
         {page.code ? "No page? Open " : "A page opened in your browser. If you cannot see it, open "}
-        <a href={page.url} target="_blank" rel="noreferrer">
-          {page.url}
-        </a>
+        {hasTabs ? (
+          <a href={page.url} target="_blank" rel="noreferrer">
+            {page.url}
+          </a>
+        ) : (
+          <code class="whole">{page.url}</code>
+        )}
       </p>
       <div class="row">
         <CopyButton text={page.url}>Copy the address</CopyButton>

@@ -2,6 +2,7 @@ import { FileUp, RefreshCw } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { href } from "../shell/route";
+import { ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Problem, Progress } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
@@ -44,16 +45,23 @@ export function ReviewScreen({ name }: { name: string }) {
       {review.loading ? (
         <Progress>Starting {name} and listing its tools. The first time can take a minute.</Progress>
       ) : (
-        review.error && (
-          <div class="card padded stack tight">
-            <Problem message={review.error} />
-            <p class="muted">
-              The command and the logs are on <a href={href("servers", name)}>the server’s page</a>.
-            </p>
-          </div>
-        )
+        review.error && <Failure server={name} error={review.error} />
       )}
       {review.data && <ReviewForm review={review.data} onPoolAdded={review.reload} />}
     </Screen>
+  );
+}
+
+/** The host's message is followed by indented lines that are not its own words, such as the server's last output. */
+function Failure({ server, error }: { server: string; error: string }) {
+  const [message, ...quoted] = error.split("\n  ");
+  return (
+    <div class="card padded stack tight">
+      <Problem message={message} />
+      {quoted.length > 0 && <ForeignBlock text={quoted.join("\n")} label="Output" />}
+      <p class="muted">
+        The command and the logs are on <a href={href("servers", server)}>the server’s page</a>.
+      </p>
+    </div>
   );
 }

@@ -87,6 +87,12 @@ function factsOf(server: ServerState) {
   return {
     Command: <pre>{join([server.command, ...server.args])}</pre>,
     Folder: server.cwd && <pre>{server.cwd}</pre>,
+    "Search path": server.path && (
+      <details>
+        <summary>That of the terminal that added it</summary>
+        <pre>{server.path}</pre>
+      </details>
+    ),
     Variables: lines(Object.entries(server.env).map(([key, value]) => `${key}=${value}`)),
     Secrets: lines(Object.entries(server.secrets).map(([key, entry]) => `${key} ← ${entry}`)),
     "From your login": lines(server.pass_env),

@@ -77,6 +77,7 @@ function Choose({ noun, onChanged, onClose }: { noun: Noun; onChanged: () => voi
   return (
     <FormDialog title={`Choose a ${noun}`} verb="Save" onSubmit={save} onClose={onClose}>
       {fields}
+      <p class="about">You then confirm with a passkey or your current passphrase.</p>
     </FormDialog>
   );
 }

@@ -12,6 +12,7 @@ import { Loaded, Screen, Section } from "../ui/Screen";
 import { chooseTheme, currentTheme, themes } from "../ui/theme";
 import { useAction } from "../ui/useAction";
 import { Passkeys } from "./Passkeys";
+import { Quit } from "./Quit";
 import { Secrets } from "./Secrets";
 
 export function Settings() {
@@ -43,6 +44,7 @@ export function Settings() {
           )}
         </Loaded>
       </Section>
+      <Quit />
     </Screen>
   );
 }

@@ -16,7 +16,8 @@ import { href, route } from "./route";
 import { Sidebar } from "./Sidebar";
 
 export function Shell() {
-  const confirmations = useQuery("confirmation.list", {}, "confirmations");
+  // A confirmation lists the factors that would do, and those are policy.
+  const confirmations = useQuery("confirmation.list", {}, "confirmations", "policy");
   const open = confirmations.data?.filter(({ state }) => state === "open").length ?? 0;
   const path = href(...route.value);
   const [place = "confirmations"] = route.value;

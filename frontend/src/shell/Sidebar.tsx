@@ -1,7 +1,7 @@
 import { Activity, Bot, Compass, KeyRound, Lock, Server, Settings, ShieldCheck } from "lucide-preact";
 import { call, closeSession } from "../api/session";
 import { inDemo } from "../entrance/arrival";
-import logo from "../logo.svg";
+import logo from "../logo.svg?inline";
 import { Spinner } from "../ui/Button";
 import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";

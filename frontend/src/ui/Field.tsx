@@ -65,6 +65,7 @@ export function SecretField({ label, value, onInput, focus }: Pick<Props, "label
           id={id}
           class={shown ? "mono" : "mono masked"}
           rows={Math.min(8, value.split("\n").length)}
+          wrap="off"
           value={value}
           autocomplete="off"
           required

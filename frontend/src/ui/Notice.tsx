@@ -11,13 +11,17 @@ export function Problem({ message }: { message?: string }) {
   return (
     <p class="problem" role="alert">
       <CircleAlert aria-hidden />
-      <span>{sentence(message)}</span>
+      <span>
+        {sentence(message)
+          .split(/`([^`]+)`/)
+          .map((piece, i) => (i % 2 ? <code key={i}>{piece}</code> : piece))}
+      </span>
     </p>
   );
 }
 
 export function Notice(props: { tone?: Tone; icon?: LucideIcon; children: ComponentChildren }) {
-  const { tone = "neutral", icon: Icon = tone === "warn" ? TriangleAlert : Info } = props;
+  const { tone = "neutral", icon: Icon = tone === "warn" || tone === "bad" ? TriangleAlert : Info } = props;
   return (
     <div class={`notice ${tone}`}>
       <Icon aria-hidden />

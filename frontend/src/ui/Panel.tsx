@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import logo from "../logo.svg";
+// Inlined, since a panel also stands when the host has gone.
+import logo from "../logo.svg?inline";
 
 interface Props {
   title: string;
