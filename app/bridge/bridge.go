@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"wicket/host/gate"
+	"wicket/host/gateway"
 	"wicket/host/wire"
 )
 
@@ -79,7 +80,8 @@ func (b *bridge) read(in io.Reader, requests *sync.WaitGroup) {
 		}
 		switch {
 		case len(bytes.TrimSpace(line)) == 0:
-		case err != nil:
+		case tooLarge != nil, err != nil && (message.Method != "tools/call" || message.ID == nil):
+			// A malformed call goes on, for the host to refuse and record.
 			b.write(wire.Failure(jsonrpc.CodeInvalidRequest, "Wicket refused the message: "+err.Error()).To(message.ID)...)
 		case message.Method == "notifications/cancelled":
 			// Dropping the request cancels it, and unlike a notification cannot overtake it.
@@ -104,7 +106,7 @@ func (b *bridge) read(in io.Reader, requests *sync.WaitGroup) {
 func (b *bridge) relay(ctx context.Context, message wire.Message, line []byte) {
 	response, err := b.send(ctx, message.Method, line)
 	if err == nil {
-		err = b.receive(response)
+		err = b.receive(response, message)
 	}
 	if err == nil || ctx.Err() != nil || errors.Is(err, errAbandoned) {
 		return
@@ -123,15 +125,17 @@ func (b *bridge) relay(ctx context.Context, message wire.Message, line []byte) {
 
 var errAbandoned = errors.New("the client has gone")
 
-func (b *bridge) receive(response *http.Response) error {
+func (b *bridge) receive(response *http.Response, request wire.Message) error {
 	defer response.Body.Close()
 	if response.Header.Get("Content-Type") == "text/event-stream" {
-		// The host streams a call that it holds, and that must not run for a client that has gone.
-		defer context.AfterFunc(b.input, func() { response.Body.Close() })()
+		waits := response.Header.Get(gateway.WaitsHeader) != ""
+		if waits { // such a call must not run for a client that has gone
+			defer context.AfterFunc(b.input, func() { response.Body.Close() })()
+		}
 		if answered := b.pass(response.Body); answered {
 			return nil
 		}
-		if b.input.Err() != nil {
+		if waits && b.input.Err() != nil {
 			return errAbandoned
 		}
 		return io.ErrUnexpectedEOF
@@ -141,9 +145,10 @@ func (b *bridge) receive(response *http.Response) error {
 		return err
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
-		refusal, _ := wire.Parse(body.Bytes())
-		if reason, err := wire.Split(refusal.Error, 1); err == nil {
-			return notRun{errors.New(reason.Text("message"))}
+		// Its id is null where the host did not read the request.
+		if refusal, _ := wire.Parse(body.Bytes()); refusal.Error.Kind() == '{' && request.ID != nil && request.Method != "" {
+			b.write(wire.Reply{Error: refusal.Error}.To(request.ID)...)
+			return nil
 		}
 		return notRun{fmt.Errorf("Wicket answered %s: %.300s", response.Status, body)} //nolint:staticcheck // a name
 	}

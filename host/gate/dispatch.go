@@ -16,19 +16,14 @@ import (
 	"wicket/store"
 )
 
-// dispatch sends a call that needs no confirmation, or that has its approval, and records the outcome.
-func (g *Gate) dispatch(ctx context.Context, p *passage, approval *confirm.Approval) wire.Reply {
-	if approval != nil { // so that a server that was removed meanwhile is not even started
-		if refusal := g.recheck(p, approval); refusal != nil {
-			return g.refuse(p, refusal)
-		}
-	}
+// dispatch sends a call that needs no confirmation, and records the outcome.
+func (g *Gate) dispatch(ctx context.Context, p *passage) wire.Reply {
 	conn, release, refusal := g.connect(ctx, p)
 	if refusal != nil {
 		return g.refuse(p, refusal)
 	}
 	defer release()
-	return g.send(ctx, conn, p, approval)
+	return g.send(ctx, conn, p, nil)
 }
 
 // connect returns the session's process of the server, if that defines the tool as it was reviewed.
@@ -61,20 +56,20 @@ func cancelled() *refusal {
 }
 
 // recheck applies the policy as it stands now, which may be long after the call was admitted.
-func (g *Gate) recheck(p *passage, approval *confirm.Approval) *refusal {
+func (g *Gate) recheck(p *passage, confirmed bool) *refusal {
 	admitted := p.route
 	if refusal := g.authorize(p); refusal != nil {
 		return refusal
 	}
 	now := p.route.Policy
-	if p.route.Pin != admitted.Pin || now.Held() && approval == nil || now.Strict() && !admitted.Policy.Strict() {
+	if p.route.Pin != admitted.Pin || now.Held() && !confirmed || now.Strict() && !admitted.Policy.Strict() {
 		return refuse(CodeNeedsReview, "Not run: the owner changed this tool's policy while the call waited. Repeat the call.")
 	}
 	return nil
 }
 
 func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approval *confirm.Approval) wire.Reply {
-	if refusal := g.recheck(p, approval); refusal != nil {
+	if refusal := g.recheck(p, approval != nil); refusal != nil {
 		return g.refuse(p, refusal)
 	}
 	meta := p.meta

@@ -47,6 +47,10 @@ type Call struct {
 	// Progress is given the params of each progress notification, less the token.
 	// It is called on the caller's goroutine, and is never nil.
 	Progress func(wire.Object)
+	// Waits, if set, is called ahead of any progress when the call has to wait for the owner.
+	Waits func()
+	// Refused is set where the caller's transport has already refused the message. The gate only records it.
+	Refused *mcplet.Error
 }
 
 // Parts are what a Gate works with.
@@ -116,7 +120,7 @@ func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 	if p.route.Policy.Held() {
 		return g.hold(ctx, p)
 	}
-	return g.dispatch(ctx, p, nil)
+	return g.dispatch(ctx, p)
 }
 
 // passage is a call on its way through.
@@ -133,8 +137,12 @@ type passage struct {
 func (g *Gate) admit(p *passage) *refusal {
 	var malformed error
 	p.request, malformed = readRequest(p.Params)
-	if refusal := g.authorize(p); refusal != nil {
-		return refusal
+	unauthorized := g.authorize(p)
+	if p.Refused != nil {
+		return &refusal{Error: p.Refused, outcome: store.Refused}
+	}
+	if unauthorized != nil {
+		return unauthorized
 	}
 	if !p.route.Allow() {
 		return refuse(mcplet.RateLimited, "Not run: pool %s is over its rate limit. Wait a moment and try again.", p.route.Policy.Pool)

@@ -32,7 +32,10 @@ type held struct {
 	first        passage // the call as the owner sees it, and so as it is sent
 	confirmation *confirm.Confirmation
 	progress     chan wire.Object
-	size         int // guarded by the gate's mu
+
+	// Guarded by the gate's mu.
+	size      int
+	withdrawn *refusal // why the gate itself ended the confirmation
 
 	done  chan struct{}
 	reply wire.Reply // already recorded; set before done closes
@@ -53,26 +56,22 @@ func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
 	waiting := NewWait(p.Call, "Waiting for the owner to confirm in Wicket")
 	defer waiting.Stop()
 
-	// The server starts while the owner reads. The approval is spent only once it is ready,
-	// so that nothing slow comes between a caller's last sign of life and the dispatch.
-	ready := make(chan struct{})
-	g.busy.Go(func() {
-		defer close(ready)
-		if _, release, err := g.Servers.Use(ctx, p.route.Server, p.Session); err == nil {
-			release()
-		}
-	})
-	for starting := ready; ; {
+	// The server starts while the owner reads, and is readied again after the approval. That is spent
+	// only then, so that nothing slow comes between a caller's last sign of life and the dispatch.
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	var ready <-chan readied
+	for first := true; ; first = false {
 		changed := h.confirmation.Changed()
-		if starting == nil && ctx.Err() == nil {
-			if approval, spent := h.confirmation.Spend(); spent {
-				repeat = false
-				g.run(h, p, approval)
-			}
+		if state := h.confirmation.State(); ready == nil && (state == confirm.Approved || state == confirm.Open && first) {
+			ready = g.ready(ctx, h, p)
 		}
 		select {
-		case <-starting:
-			starting = nil
+		case r := <-ready:
+			ready = nil
+			if g.proceed(ctx, h, r) {
+				repeat = false
+			}
 		case <-changed:
 		case <-waiting.Tick():
 			if h.confirmation.State() != confirm.Dispatched {
@@ -119,7 +118,7 @@ func (g *Gate) join(p *passage) (h *held, repeat bool, _ *refusal) {
 		return nil, false, refuse(mcplet.RateLimited, "Not run: this client already has %d calls or %d MiB waiting for the owner.", maxHeldCalls, maxHeldBytes>>20)
 	}
 	g.held[key] = h
-	h.confirmation = g.Desk.Open(request, func(state confirm.State) { g.finish(h, g.refuse(&h.first, g.ended(state))) })
+	h.confirmation = g.Desk.Open(request, func(state confirm.State) { g.finish(h, g.refuse(&h.first, g.ended(h, state))) })
 	g.Held(request.Summary)
 	return h, false, nil
 }
@@ -149,28 +148,18 @@ func (p *passage) ask(extras jsontext.Value) confirm.Request {
 	}
 }
 
-func (g *Gate) ended(state confirm.State) *refusal {
+func (g *Gate) ended(h *held, state confirm.State) *refusal {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	switch {
+	case h.withdrawn != nil:
+		return h.withdrawn
 	case state == confirm.Declined:
 		return refuse(CodeDeclined, "Not run: the owner declined this call. Do not repeat it unless they ask.").as(store.Declined)
 	case g.life.Err() != nil:
 		return refuse(CodeLocked, "Not run: %v. Ask the owner to unlock it, then repeat this call.", errLocked).as(store.Expired)
 	}
 	return refuse(CodeExpired, "Not run: the confirmation expired. Repeat the call to ask the owner again.").as(store.Expired)
-}
-
-// run dispatches the approved call on the waiting caller's session. It goes on
-// if that caller leaves, so that a repeat can collect the result.
-func (g *Gate) run(h *held, waiter *passage, approval confirm.Approval) {
-	p := h.first
-	p.Session, p.progress = waiter.Session, waiter.progress
-	p.Progress = func(params wire.Object) {
-		select {
-		case h.progress <- params:
-		default:
-		}
-	}
-	g.busy.Go(func() { g.finish(h, g.dispatch(g.life, &p, &approval)) })
 }
 
 // finish keeps the answer for whoever waits or repeats the call. An expiry is not kept: a repeat asks again.

@@ -19,6 +19,9 @@ type Wait struct {
 // NewWait starts a Wait, which the caller must stop.
 func NewWait(call Call, message string) *Wait {
 	w := &Wait{call, message, time.NewTicker(10 * time.Second), time.NewTimer(time.Until(call.Patience))}
+	if call.Waits != nil {
+		call.Waits()
+	}
 	w.Report()
 	return w
 }

@@ -13,13 +13,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/catalog"
 	"wicket/host/gate"
 	"wicket/host/loopback"
+	"wicket/host/mcplet"
 	"wicket/host/wire"
 )
 
@@ -47,6 +47,9 @@ const SessionHeader = "Mcp-Session-Id"
 // LifelineHeader, on the GET that opens a session's stream, ends the session with that
 // stream. It is how the processes of a `wicket connect` end even if that is killed.
 const LifelineHeader = "Wicket-Lifeline"
+
+// WaitsHeader marks the response to a call that waits for the owner, and so may yet be kept from running.
+const WaitsHeader = "Wicket-Waits"
 
 // New returns a Gateway with no sessions.
 func New(options Options) *Gateway {
@@ -76,12 +79,12 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var release func()
 		var err error
 		if body, release, err = g.budget.read(client.TokenHash, r); err != nil {
-			refuseMessage(w, nil, err)
+			g.refuse(w, r, client, message, err)
 			return
 		}
 		defer release()
 		if message, err = wire.Parse(body); err != nil {
-			refuseMessage(w, message.ID, err)
+			g.refuse(w, r, client, message, err)
 			return
 		}
 	}
@@ -98,7 +101,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.use()()
 	switch {
 	case message.ID != nil && g.budget.full(client.TokenHash):
-		refuseMessage(w, message.ID, errBusy)
+		g.refuse(w, r, client, message, errBusy)
 	case message.Method == "tools/call" && message.ID != nil:
 		g.call(w, r, s, message)
 	case message.Method == "tools/list" && message.ID != nil:
@@ -114,14 +117,21 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func refuseMessage(w http.ResponseWriter, id jsontext.Value, err error) {
-	status := http.StatusBadRequest
+// refuse answers a message that is malformed or past a limit. It may have been a call, so the gate records it.
+func (g *Gateway) refuse(w http.ResponseWriter, r *http.Request, client catalog.Client, message wire.Message, err error) {
+	status, code := http.StatusBadRequest, mcplet.ValidationError
 	if errors.Is(err, wire.ErrTooLarge) {
 		status = http.StatusRequestEntityTooLarge
 	} else if errors.Is(err, errBusy) {
-		status = http.StatusTooManyRequests
+		status, code = http.StatusTooManyRequests, mcplet.RateLimited
 	}
-	writeReply(w, status, id, wire.Failure(jsonrpc.CodeInvalidRequest, "Wicket refused the message: "+err.Error()))
+	why := mcplet.Errorf(code, "Wicket refused the message: %v", err)
+	call := gate.Call{TokenHash: client.TokenHash, Server: r.PathValue("server"), Patience: time.Now(), Progress: func(wire.Object) {}, Refused: why}
+	if message.Method == "tools/call" {
+		call.Params = message.Params.Members
+	}
+	g.options.Call(r.Context(), call)
+	writeReply(w, status, message.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
 }
 
 func (g *Gateway) toSDK(w http.ResponseWriter, r *http.Request, s *session, body []byte) {
@@ -138,7 +148,7 @@ func (g *Gateway) call(w http.ResponseWriter, r *http.Request, s *session, messa
 	out := &responder{w: w, id: message.ID, meta: message.Params.Members.Find("_meta").Value}
 	reply := g.options.Call(ctx, gate.Call{
 		TokenHash: s.tokenHash, Session: &s.Session, Server: s.server, Params: message.Params.Members,
-		Patience: time.Now().Add(s.patience), Progress: out.progress,
+		Patience: time.Now().Add(s.patience), Progress: out.progress, Waits: func() { w.Header().Set(WaitsHeader, "1") },
 	})
 	if ctx.Err() != nil {
 		out.stream() // MCP wants no response to a cancelled request
