@@ -137,7 +137,7 @@ func (c *Client) receive(data []byte, status int, on *Call) {
 
 // settle keeps the first reply.
 func (c *Call) settle(reply Reply) {
-	if c != nil {
+	if reply.Time = time.Now(); c != nil {
 		select {
 		case c.replies <- reply:
 		default:
@@ -178,6 +178,7 @@ func (c *Call) Drop() { c.drop() }
 // A Reply is the response to a request. Where none came, only Raw is set, and says why.
 type Reply struct {
 	t             testing.TB
+	Time          time.Time
 	Status        int // over HTTP
 	Raw           string
 	Result, Error string

@@ -67,7 +67,7 @@ func (c *HTTPClient) post(message string, call *Call) {
 	request := c.request(ctx, http.MethodPost, message)
 	exchange := func() {
 		defer cancel()
-		response, err := c.do(request) //nolint:bodyclose // read closes it
+		response, err := c.do(request)
 		if err != nil {
 			call.settle(Reply{Raw: err.Error()})
 			return

@@ -90,6 +90,7 @@ func (p player) answer(r request) {
 		r.reply("result", expand(`{"protocolVersion":"2025-11-25","capabilities":{"tools":{"listChanged":true},"resources":{}},`+
 			`"serverInfo":{"name":"scripted","version":"1"},"instructions":`+Quote(script.Instructions)+`}`))
 	case r.Method == "tools/list":
+		p.block(script.ListBlocks)
 		r.reply("result", expand(script.page(r.Params.Cursor)))
 	case r.Method == "resources/read" && isResource:
 		r.reply("result", `{"contents":[{"uri":`+Quote(r.Params.URI)+`,"text":`+Quote(text)+`}]}`)
@@ -123,9 +124,7 @@ func (p player) call(r request, tool Tool) {
 		say(os.Stdout, `{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":`+string(token)+
 			`,"progress":1,"message":`+Quote(tool.Progress)+`}}`)
 	}
-	for tool.Blocks && p.read(releaseFile) == "" {
-		time.Sleep(20 * time.Millisecond)
-	}
+	p.block(tool.Blocks)
 	switch {
 	case tool.Dies:
 		syscall.Exit(1)
@@ -135,6 +134,12 @@ func (p player) call(r request, tool Tool) {
 		r.reply("result", strings.ReplaceAll(expand(tool.Result), "${padding}", strings.Repeat("x", tool.Padding)))
 	default:
 		r.reply("result", Text(string(r.Params.Arguments)))
+	}
+}
+
+func (p player) block(blocks bool) {
+	for blocks && p.read(releaseFile) == "" {
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 

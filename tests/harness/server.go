@@ -30,6 +30,7 @@ type Script struct {
 	Banner       string            // a line on stdout ahead of the first reply
 	PageSize     int               // tools in a page, or 0 for all
 	StuckCursor  bool              // the last page leads to itself
+	ListBlocks   bool              // tools/list waits for [Server.Release]
 }
 
 // Tools returns a script that only has tools.

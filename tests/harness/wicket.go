@@ -141,11 +141,10 @@ func (w *Wicket) cleanup() {
 		w.Stop()
 	}
 	log, _ := os.ReadFile(filepath.Join(w.Home, "host.log"))
-	said := string(log)
 	for _, p := range w.processes.all() {
-		said += p.Stderr()
+		log = append(log, p.Stderr()...)
 	}
-	if strings.Contains(said, "DATA RACE") || strings.Contains(said, "\ngoroutine ") {
+	if said := string(log); strings.Contains(said, "DATA RACE") || strings.Contains(said, "\ngoroutine ") {
 		w.t.Errorf("wicket raced or crashed:\n%s", said)
 	}
 }
