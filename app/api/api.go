@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,6 +38,8 @@ type API struct {
 	Show      func() Shown // brings the window back
 	Quit      func()
 	Demo      Demo // nil outside the demo
+
+	guesses atomic.Int32 // being checked, or waiting to be
 
 	mu       sync.Mutex
 	sessions []session // oldest first

@@ -55,6 +55,19 @@ func (c call) setup(in Credentials) (Opened, error) {
 	return c.open(Opened{RecoveryKey: recoveryKey}, err)
 }
 
+const maxGuesses = 4
+
+// queued bounds the line for Argon2, which runs one at a time, and which anyone can join.
+func queued(check func(call, Credentials) (Opened, error)) func(call, Credentials) (Opened, error) {
+	return func(c call, in Credentials) (Opened, error) {
+		defer c.guesses.Add(-1)
+		if c.guesses.Add(1) > maxGuesses {
+			return Opened{}, errors.New("too many attempts to unlock are waiting; try again in a moment, or run `wicket unlock`")
+		}
+		return check(c, in)
+	}
+}
+
 // unlock is the only way to a session. The PIN is not one, so that nobody without a session can guess at it.
 func (c call) unlock(in Credentials) (Opened, error) {
 	return c.open(Opened{}, c.Host.UnlockWith(in.Passphrase))

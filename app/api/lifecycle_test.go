@@ -1,8 +1,11 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"wicket/app/api"
@@ -37,7 +40,9 @@ func TestASessionDiesAtTheLockAndStaysDead(t *testing.T) {
 	<-listening
 
 	w.expect(ok, w.session, noFactor, "lock", nil)
-	<-ended
+	if err := <-ended; err != nil {
+		t.Errorf("the events did not end in good order: %v", err)
+	}
 	w.expect(signedOut, w.session, noFactor, "entry.list", nil)
 	w.expect(factorRefused, w.session, noFactor, "unlock", api.Credentials{Passphrase: "not the passphrase"})
 	w.expect(invalid, w.API.HomeToken, noFactor, "unlock.key", store.Key{1})
@@ -71,6 +76,24 @@ func TestThePINNeverSignsInAndFiveMissesDisableItUntilThePassphrase(t *testing.T
 	}
 	w.expect(ok, w.session, w.byPassphrase, operation, input)
 	w.expect(ok, w.session, byPIN, operation, input)
+}
+
+func TestAFloodOfGuessesIsTurnedAwayRatherThanQueued(t *testing.T) {
+	w := newWicket(t).open("setup")
+	var turnedAway atomic.Int32
+	var guesses sync.WaitGroup
+	for range 40 {
+		guesses.Go(func() {
+			err := w.call(t.Context(), "", noFactor, "unlock", api.Credentials{Passphrase: "a guess"}, nil)
+			if strings.Contains(fmt.Sprint(err), "too many") {
+				turnedAway.Add(1)
+			}
+		})
+	}
+	if guesses.Wait(); turnedAway.Load() == 0 {
+		t.Error("every guess waited for its turn")
+	}
+	w.expect(ok, "", noFactor, "unlock", api.Credentials{Passphrase: passphrase})
 }
 
 func TestTheRecoveryKeySetsANewPassphraseOnce(t *testing.T) {

@@ -25,8 +25,8 @@ type operation struct {
 var operations = map[string]operation{
 	"status":     with(anyone, call.status),
 	"setup":      with(anyone, call.setup),
-	"unlock":     with(anyone, call.unlock),
-	"recover":    with(anyone, call.recover),
+	"unlock":     with(anyone, queued(call.unlock)),
+	"recover":    with(anyone, queued(call.recover)),
 	"demo.start": with(anyone, call.startDemo),
 
 	"unlock.key": with(local, call.unlockByKey),

@@ -81,7 +81,7 @@ func (s *Server) notify(title, body string) {
 	if window := s.window.Load(); window != nil {
 		(*window).Notify(title, body)
 	} else {
-		go fmt.Fprintf(s.log, "%s %s: %s\n", time.Now().Format(time.TimeOnly), title, body) //nolint:errcheck // a terminal may be paused
+		go fmt.Fprintf(s.log, "%s %s: %s\n", time.Now().Format(time.TimeOnly), title, body) // a terminal may be paused
 	}
 }
 
