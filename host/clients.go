@@ -5,8 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -105,16 +105,25 @@ func (o Owner) AddPool(pool catalog.Pool) error {
 	if pool.Rate < 0 || pool.Rate > 1e6 {
 		return errors.New("a rate is up to 1,000,000 calls a second, or 0 for no limit")
 	}
-	rate := "no limit"
-	if pool.Rate > 0 {
-		rate = strconv.FormatFloat(pool.Rate, 'g', 4, 64) + " calls a second"
-	}
 	return o.apply(func() (change, error) {
 		return change{
-			name: "pool add", summary: titled("Set up pool "+pool.Name, "Rate", rate), factors: confirm.AnyFactor,
+			name: "pool add", summary: titled("Set up pool "+pool.Name, "Rate", DescribeRate(pool.Rate)), factors: confirm.AnyFactor,
 			writes: one(o.catalog.Pools.Put(pool.Name, pool)),
 		}, nil
 	})
+}
+
+// DescribeRate gives a rate in the shortest period that makes it whole, as it will have been typed.
+func DescribeRate(perSecond float64) string {
+	if perSecond == 0 {
+		return "no limit"
+	}
+	for i, period := range []string{"s", "min", "h"} {
+		if calls := perSecond * math.Pow(60, float64(i)); calls > 0.5 && math.Abs(calls-math.Round(calls)) < 1e-6 {
+			return fmt.Sprintf("%.0f/%s", calls, period)
+		}
+	}
+	return fmt.Sprintf("%.4g/s", perSecond)
 }
 
 // RemovePool removes a pool, also from its clients. Its tools are no longer routed.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -58,7 +59,9 @@ func (o Owner) Approve(in Identified) error {
 	ctx, cancel := context.WithCancelCause(o.ctx)
 	defer cancel(nil)
 	changed := c.Changed()
-	answered := func() error { return fmt.Errorf("the confirmation is already %s", c.State()) }
+	answered := func() error { // locking expires it too, and is then the better explanation
+		return cmp.Or(context.Cause(o.life), fmt.Errorf("the confirmation is already %s", c.State()))
+	}
 	if c.State() != confirm.Open {
 		return answered()
 	}

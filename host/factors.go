@@ -46,6 +46,9 @@ func (o Owner) SetPIN(in NewPIN) error {
 
 // RemovePIN removes the PIN.
 func (o Owner) RemovePIN(struct{}) error {
+	if o.pin.State() == confirm.PINUnset {
+		return errors.New("no PIN is set, so there is nothing to remove")
+	}
 	return o.changeFactor("pin remove", "Remove the PIN", o.pin.Remove())
 }
 

@@ -5,6 +5,7 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"sync"
@@ -51,7 +52,9 @@ type Host struct {
 // Open takes the home's lock, or returns [home.ErrBusy], and opens its database.
 func Open(at home.Home, options Options) (*Host, error) {
 	lock, err := at.Lock()
-	if err != nil {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("cannot keep Wicket's data in %s: %w; choose another folder with --home", at, failure.Err)
+	} else if err != nil {
 		return nil, err
 	}
 	db, err := store.Open(at.Database())

@@ -12,10 +12,13 @@ import (
 // ErrLocked is the answer to whatever needs the vault while the host is locked.
 var ErrLocked = errors.New("the vault is locked; unlock it in the window or with `wicket unlock`")
 
+// ErrHasVault is the answer to a second [Host.Init].
+var ErrHasVault = errors.New("this home already has a vault; to start another, choose another folder with --home")
+
 // Init creates the vault, unlocks it and returns the recovery key.
 func (h *Host) Init(passphrase string) (recoveryKey string, err error) {
 	if h.Status().Initialized {
-		return "", errors.New("this home already has a vault; to start another, choose another folder with --home")
+		return "", ErrHasVault
 	}
 	if err := confirm.CheckNewPassphrase(passphrase); err != nil {
 		return "", err

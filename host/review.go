@@ -61,20 +61,32 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 	if wasReviewed && previous != offered {
 		review.PreviousInstructions = new(confirm.Visible(previous))
 	}
-	unused := maps.Clone(defaults.Tools)
-	delete(unused, "*")
 	for _, tool := range o.tools(in.Name, defaults) {
 		shown := ReviewTool{Tool: tool, Definition: showDefinition(tool.Offered)}
 		if tool.Previous.Pin != "" && tool.Previous.Pin != tool.Offered.Pin {
 			shown.Previous = showDefinition(tool.Previous)
 		}
 		review.Tools = append(review.Tools, shown)
+	}
+	review.Notes = append(review.Notes, unheeded(defaults, review.Tools)...)
+	return review, nil
+}
+
+// unheeded says where a mcplet.yaml has less effect than its author would think.
+func unheeded(defaults mcplet.Defaults, tools []ReviewTool) (notes []string) {
+	unused := maps.Clone(defaults.Tools)
+	delete(unused, "*")
+	for _, tool := range tools {
+		if asked, named := unused[tool.Name]; named && tool.Policy.Loosens(asked) {
+			notes = append(notes, fmt.Sprintf("%q is looser than mcplet.yaml asks, as its server's metadata and earlier reviews win over that file. "+
+				"Tighten it once it is accepted, for example with `wicket tool set`.", tool.Name))
+		}
 		delete(unused, tool.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
-		review.Notes = append(review.Notes, fmt.Sprintf("mcplet.yaml names %q, which this server does not offer.", name))
+		notes = append(notes, fmt.Sprintf("mcplet.yaml names %q, which this server does not offer.", name))
 	}
-	return review, nil
+	return notes
 }
 
 func (o Owner) list(server upstream.Server) error {

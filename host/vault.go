@@ -49,9 +49,9 @@ type EntryValue struct {
 func checkEntry(name, value string) error {
 	switch {
 	case strings.TrimSpace(value) == "":
-		return errors.New("the value is empty")
+		return errors.New("the value is empty; give the secret itself")
 	case len(value) > entries.MaxValue:
-		return fmt.Errorf("the value is larger than %d KiB", entries.MaxValue>>10)
+		return fmt.Errorf("the value is larger than %d KiB; keep it in a file, and store only its key", entries.MaxValue>>10)
 	case strings.ContainsRune(value, 0):
 		return errors.New("the value holds a NUL byte, which no variable can carry; give it as UTF-8 text")
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 	"wicket/host"
 	"wicket/store"
 )
+
+const outcomes = "ok, error, unknown, refused, pending, cancelled, declined, expired, repeated, changed"
 
 func (c *cli) auditCommands() *cobra.Command {
 	var filter store.Filter
@@ -39,7 +42,7 @@ func (c *cli) auditCommands() *cobra.Command {
 	for _, cmd := range []*cobra.Command{list, export} {
 		cmd.Flags().StringVar(&filter.Caller, "caller", "", "only this caller's")
 		cmd.Flags().StringVar(&filter.Server, "server", "", "only this server's")
-		cmd.Flags().StringVar((*string)(&filter.Outcome), "outcome", "", "only those with this outcome, such as ok, refused or unknown")
+		cmd.Flags().StringVar((*string)(&filter.Outcome), "outcome", "", "only those with one `outcome`: "+outcomes)
 	}
 	verify := command("verify", "Check that no record was changed, added or removed", 0, func([]string) error {
 		verified, err := fetch[host.Verified](c, "record.verify", nil)
@@ -53,6 +56,9 @@ func (c *cli) auditCommands() *cobra.Command {
 
 // eachRecord pages through the log. visit returns the record's seq.
 func eachRecord[T any](c *cli, operation string, filter store.Filter, limit int, visit func(T) (int64, error)) error {
+	if filter.Outcome != "" && !slices.Contains(strings.Split(outcomes, ", "), string(filter.Outcome)) {
+		return usagef("--outcome takes one of: %s", outcomes)
+	}
 	return c.asOwner(func(o owner) (err error) {
 		for limit > 0 {
 			var page []T

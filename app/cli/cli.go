@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +19,9 @@ import (
 
 // Exit codes.
 const (
-	exitFailed = 1
-	exitUsage  = 2
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130 // as a shell reports Ctrl+C
 )
 
 // cli is one run of the command.
@@ -41,9 +43,16 @@ func Run(ctx context.Context, version string, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "wicket:", confirm.Visible(err.Error()))
+	if errors.Is(err, context.Cause(ctx)) {
+		fmt.Fprintln(os.Stderr, "wicket: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(os.Stderr, "wicket:", confirm.Visible(strings.TrimSpace(err.Error())))
 	if _, usage := errors.AsType[usageError](err); usage || !c.running {
-		fmt.Fprintf(os.Stderr, "Usage: %s\nSee `%s --help`.\n", command.UseLine(), command.CommandPath())
+		if !command.HasSubCommands() {
+			fmt.Fprintln(os.Stderr, "Usage:", command.UseLine())
+		}
+		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", command.CommandPath())
 		return exitUsage
 	}
 	return exitFailed
@@ -91,14 +100,30 @@ func (c *cli) root() *cobra.Command {
 // command returns a command that takes exactly so many arguments.
 func command(use, short string, count int, run func(args []string) error) *cobra.Command {
 	return &cobra.Command{
-		Use: use, Short: short, Args: cobra.ExactArgs(count),
+		Use: use, Short: short,
+		Args: func(cmd *cobra.Command, args []string) error {
+			// A surplus argument is not quoted, since it may be a secret.
+			if len(args) != count {
+				return fmt.Errorf("`%s` takes %s, and was given %d", cmd.CommandPath(), plural(count, "argument"), len(args))
+			}
+			return nil
+		},
 		RunE: func(_ *cobra.Command, args []string) error { return run(args) },
 	}
 }
 
 // group returns a command that only holds others. An unknown one is an error, not a page of help.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
+	parent := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		var names []string
+		for _, command := range commands {
+			names = append(names, command.Name())
+		}
+		return usagef("`%s` has no command %q; it has %s", cmd.CommandPath(), args[0], strings.Join(names, ", "))
+	}}
 	parent.AddCommand(commands...)
 	return parent
 }

@@ -65,7 +65,7 @@ func (c *cli) poolCommands() *cobra.Command {
 	})
 	add.Flags().StringVar(&rate, "rate", "", "the most calls over all clients, as `N/s`, N/min or N/h")
 	list := list(c, "List the pools", "pool.list", "No pools. Add one with `wicket pool add NAME`.", "NAME\tRATE", func(pool catalog.Pool) []string {
-		return []string{pool.Name, when(pool.Rate > 0, strconv.FormatFloat(pool.Rate, 'g', 4, 64)+"/s")}
+		return []string{pool.Name, host.DescribeRate(pool.Rate)}
 	})
 	return group("pool", "Group tools, and limit their rate", add, list,
 		c.byName("remove", "Remove a pool; its tools are no longer routed", "pool.remove", "Removed %s."))

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"wicket/host"
@@ -23,7 +26,7 @@ func (c *cli) passkeyCommands() *cobra.Command {
 
 func (c *cli) pinCommands() *cobra.Command {
 	set := command("set", "Set the PIN, read from stdin or the terminal", 0, func([]string) error {
-		return c.setFactor("PIN", "pin.set", func(pin string) any { return host.NewPIN{PIN: pin} })
+		return c.setFactor(aPIN, "pin.set", func(pin string) any { return host.NewPIN{PIN: pin} })
 	})
 	remove := command("remove", "Remove the PIN", 0, func([]string) error { return c.change("pin.remove", nil, "Removed the PIN.") })
 	return group("pin", "Set or remove the PIN", set, remove)
@@ -31,31 +34,46 @@ func (c *cli) pinCommands() *cobra.Command {
 
 func (c *cli) passphraseCommand() *cobra.Command {
 	return command("passphrase", "Change the passphrase to one read from stdin or the terminal", 0, func([]string) error {
-		return c.setFactor("passphrase", "passphrase.set", func(passphrase string) any { return host.NewPassphrase{Passphrase: passphrase} })
+		return c.setFactor(aPassphrase, "passphrase.set", func(passphrase string) any { return host.NewPassphrase{Passphrase: passphrase} })
 	})
 }
 
 // setFactor asks for the new secret after the passphrase, as people expect.
-func (c *cli) setFactor(what, operation string, input func(secret string) any) error {
+func (c *cli) setFactor(kind newSecret, operation string, input func(secret string) any) error {
 	return c.asOwner(func(o owner) error {
-		secret, err := c.readNew(what)
+		secret, err := c.readNew(kind)
 		if err == nil {
 			err = o.call(operation, input(secret), nil)
 		}
 		if err != nil {
 			return err
 		}
-		return c.done("The %s is set.", what)
+		return c.done("The %s is set.", kind.name)
 	})
 }
 
 func (c *cli) browserCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "browser [-- COMMAND [ARGUMENT...]]",
-		Short:   "Choose the browser for passkey pages; with no command, the system's",
-		Example: "  wicket browser -- firefox --new-window",
-		RunE: func(_ *cobra.Command, args []string) error {
-			return c.change("settings.set", host.Settings{Browser: args}, "Passkey pages open in %s browser.", when(len(args) == 0, "the system's")+when(len(args) > 0, "that"))
+	var system bool
+	cmd := &cobra.Command{
+		Use:     "browser [flags] [-- COMMAND [ARGUMENT...]]",
+		Short:   "Show or choose the browser for passkey pages",
+		Example: "  wicket browser -- firefox --new-window\n  wicket browser --system",
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			settings := host.Settings{Browser: args}
+			switch {
+			case system && len(args) > 0:
+				return usagef("give --system or a command, not both")
+			case system || len(args) > 0:
+				_, err = fetch[any](c, "settings.set", settings)
+			default:
+				settings, err = fetch[host.Settings](c, "settings.get", nil)
+			}
+			if err != nil {
+				return err
+			}
+			return c.report(settings, "Passkey pages open in %s.", cmp.Or(shellquote.Join(settings.Browser...), "the system's browser"))
 		},
 	}
+	cmd.Flags().BoolVar(&system, "system", false, "go back to the system's browser")
+	return cmd
 }

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +17,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"wicket/host/confirm"
 	"wicket/host/mcplet"
 )
 
@@ -34,36 +38,67 @@ func readText(r io.Reader, name string) (string, error) {
 
 func readFile(path string) (string, error) {
 	file, err := os.Open(path)
-	if err != nil {
-		return "", err
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return "", fmt.Errorf("cannot read %s: %w; check the path", path, failure.Err)
 	}
 	defer file.Close()
-	return readText(file, path)
+	text, err := readText(file, path)
+	if err == nil && strings.TrimSpace(text) == "" {
+		return "", fmt.Errorf("%s is empty; check that it is the right file", path)
+	}
+	return text, err
 }
 
 // readValue reads a secret from stdin, or asks for it where that is a terminal.
-// A single line loses its line ending; several, such as a PEM key, are kept as they are.
+// A single line loses its ending and any blank lines around it; several, such as a PEM key, are kept as they are.
 func (c *cli) readValue(prompt string) (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return c.askHidden(prompt)
 	}
 	value, err := readText(os.Stdin, "the input")
-	if line := strings.Trim(value, "\r\n"); !strings.Contains(line, "\n") {
-		value = line
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(value)), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(lines) == 1 {
+		value = strings.TrimRight(lines[0], "\r\n")
 	}
 	return value, err
 }
 
 // readNew is readValue for a secret that is being chosen, which a terminal asks for twice.
-func (c *cli) readNew(what string) (string, error) {
+func (c *cli) readNew(kind newSecret) (string, error) {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
-		return c.askTwice(what)
+		return c.askTwice(kind)
 	}
-	return c.readValue("")
+	text, err := c.readValue("")
+	if err != nil {
+		return "", err
+	}
+	return singleLine(text, "the input", kind.name)
 }
 
-func (c *cli) askTwice(what string) (string, error) {
-	first, err := c.askHidden("New " + what)
+// singleLine refuses a secret of several lines, which nobody could type at a prompt.
+func singleLine(text, source, what string) (string, error) {
+	if text = strings.TrimSpace(text); strings.ContainsAny(text, "\r\n") {
+		return "", fmt.Errorf("%s has more than one line; keep only the %s in it", source, what)
+	}
+	return text, nil
+}
+
+// A newSecret is a kind of secret that the owner chooses.
+type newSecret struct {
+	name, rule string
+	check      func(string) error
+}
+
+var (
+	aPassphrase = newSecret{"passphrase", "12 characters or more", confirm.CheckNewPassphrase}
+	aPIN        = newSecret{"PIN", "6 characters or more", confirm.CheckNewPIN}
+)
+
+func (c *cli) askTwice(kind newSecret) (string, error) {
+	first, err := c.askHidden(fmt.Sprintf("New %s (%s)", kind.name, kind.rule))
+	if err == nil {
+		err = kind.check(first)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -83,10 +118,7 @@ func (c *cli) passphrase() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the passphrase file: %w", err)
 	}
-	if text = strings.TrimSpace(text); strings.ContainsAny(text, "\r\n") {
-		return "", fmt.Errorf("%s has more than one line; keep only the passphrase in it", c.passphraseFile)
-	}
-	return text, nil
+	return singleLine(text, c.passphraseFile, "passphrase")
 }
 
 var errNoTerminal = errors.New("only the owner can do this, and there is no terminal to ask for the passphrase on; " +
@@ -120,7 +152,7 @@ func (c *cli) ask(prompt string, read func(terminal *os.File) (string, error)) (
 		return answer, err
 	case <-c.ctx.Done():
 		fmt.Fprintln(os.Stderr)
-		return "", errors.Join(errors.New("interrupted"), term.Restore(int(terminal.Fd()), before))
+		return "", errors.Join(context.Cause(c.ctx), term.Restore(int(terminal.Fd()), before))
 	}
 }
 
@@ -137,6 +169,10 @@ func (c *cli) attended() bool { return c.passphraseFile == "" && !c.json }
 
 func (c *cli) askYes(question string) (bool, error) {
 	answer, err := c.ask(question+" [y/N] ", func(terminal *os.File) (string, error) { return bufio.NewReader(terminal).ReadString('\n') })
+	if errors.Is(err, io.EOF) { // Ctrl+D
+		fmt.Fprintln(os.Stderr)
+		return false, nil
+	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes", err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -9,7 +10,9 @@ import (
 
 	"wicket/app/api"
 	"wicket/app/serve"
+	"wicket/host"
 	"wicket/host/confirm"
+	"wicket/host/home"
 	"wicket/store"
 )
 
@@ -23,6 +26,9 @@ type recoveryKey struct {
 
 func (c *cli) initCommand() *cobra.Command {
 	return command("init", "Create the vault", 0, func([]string) error {
+		if exists, err := c.hasVault(); err != nil || exists {
+			return cmp.Or(err, host.ErrHasVault)
+		}
 		passphrase, err := c.newPassphrase()
 		if err != nil {
 			return err
@@ -40,10 +46,23 @@ func (c *cli) initCommand() *cobra.Command {
 	})
 }
 
+// hasVault is for asking before any prompt. It creates nothing.
+func (c *cli) hasVault() (bool, error) {
+	if !c.home.Used() {
+		return false, nil
+	}
+	own, address, err := c.reach()
+	if own == nil {
+		return address.Slot.Kind != "", err
+	}
+	defer own.Close()
+	return own.Host.Status().Initialized, nil
+}
+
 // newPassphrase returns the passphrase to set, from the passphrase file or the terminal.
 func (c *cli) newPassphrase() (passphrase string, err error) {
 	if c.passphraseFile == "" {
-		passphrase, err = c.askTwice("passphrase")
+		passphrase, err = c.askTwice(aPassphrase)
 	} else {
 		passphrase, err = c.passphrase()
 	}
@@ -57,15 +76,22 @@ func (c *cli) newPassphrase() (passphrase string, err error) {
 func (c *cli) alone() (*serve.Server, error) {
 	own, address, err := c.reach()
 	if err == nil && own == nil {
-		err = fmt.Errorf("a host is running for this home at %s; use its page, or run `wicket stop` first", address.URL)
+		err = useThePage(address)
 	}
 	return own, err
+}
+
+func useThePage(address home.Address) error {
+	return fmt.Errorf("a host is running for this home at %s; use its page, or run `wicket stop` first", address.URL)
 }
 
 func (c *cli) recoverCommand() *cobra.Command {
 	return command("recover", "Set a new passphrase with the recovery key (on stdin)", 0, func([]string) error {
 		if !c.home.Used() {
 			return store.ErrNoVault
+		}
+		if address, running := c.home.Running(); running {
+			return useThePage(address)
 		}
 		old, err := c.readValue("Recovery key")
 		if err != nil {
@@ -138,10 +164,12 @@ func (c *cli) unlockCommand() *cobra.Command {
 
 func (c *cli) lockCommand() *cobra.Command {
 	return command("lock", "Lock the running host: stop its servers and void its approvals", 0, func([]string) error {
-		if address, running := c.home.Running(); running {
-			if err := local(address).Call(c.ctx, "lock", nil, nil); err != nil {
-				return err
-			}
+		address, running := c.home.Running()
+		if !running {
+			return c.done("Not running, so the vault is locked.")
+		}
+		if err := local(address).Call(c.ctx, "lock", nil, nil); err != nil {
+			return err
 		}
 		return c.done("Locked.")
 	})
@@ -157,10 +185,19 @@ func (c *cli) stopCommand() *cobra.Command {
 			return err
 		}
 		for deadline := time.Now().Add(lockWait); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-			if now, running := c.home.Running(); !running || now.Token != address.Token {
+			if c.left(address) {
 				return c.done("Stopped.")
 			}
 		}
 		return errors.New("the host has not stopped; end its process")
 	})
+}
+
+// left reports whether a host has finished with the home, which is some time after it withdraws its address.
+func (c *cli) left(address home.Address) bool {
+	if now, running := c.home.Running(); running {
+		return now.Token != address.Token
+	}
+	lock, err := c.home.Lock()
+	return err == nil && lock.Release() == nil
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,9 +19,22 @@ import (
 func printJSON(value any) error {
 	text, err := json.Marshal(value, json.Deterministic(true))
 	if err == nil {
-		_, err = os.Stdout.Write(append(text, '\n'))
+		_, err = fmt.Println(nonASCII.ReplaceAllStringFunc(string(text), escapeInvisible))
 	}
 	return err
+}
+
+var nonASCII = regexp.MustCompile(`[^ -~]`)
+
+// escapeInvisible writes a character that could steer a terminal as an escape, which means the same in JSON.
+func escapeInvisible(character string) (escaped string) {
+	if confirm.Visible(character) == character {
+		return character
+	}
+	for _, unit := range utf16.Encode([]rune(character)) {
+		escaped += fmt.Sprintf(`\u%04x`, unit)
+	}
+	return escaped
 }
 
 // report prints a value as JSON, or else a text for people.
@@ -50,7 +65,7 @@ func printTable[T any](c *cli, items []T, empty, header string, row func(T) []st
 		for i, cell := range cells {
 			cells[i] = oneLine.Replace(confirm.Visible(cell))
 		}
-		fmt.Fprintln(table, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	return table.Flush()
 }
@@ -61,7 +76,7 @@ func quoted(indent, text string) string {
 }
 
 func printSummary(w io.Writer, summary confirm.Summary) {
-	fmt.Fprintln(w, summary.Title+":", summary.Tool)
+	fmt.Fprintln(w, oneLine.Replace(summary.Title+": "+summary.Tool))
 	if summary.Prompt != "" {
 		fmt.Fprintln(w, quoted("  ", summary.Prompt))
 	}

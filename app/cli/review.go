@@ -25,6 +25,8 @@ func (c *cli) reviewCommand() *cobra.Command {
 		}
 		return c.asOwner(func(o owner) error { return o.review(inspection, accept, full) })
 	})
+	cmd.Long = "Starts a server, and shows its new and changed tools, each with a suggested policy. No client can call one\n" +
+		"until you accept it. Lines marked │ are the server's own words.\n\n" + policyWords
 	cmd.Flags().StringVar(&defaults, "defaults", "", "take policies from a mcplet.yaml `file`; the server's own metadata wins")
 	cmd.Flags().BoolVar(&accept, "accept", false, "accept every admissible tool, as suggested")
 	cmd.Flags().BoolVar(&full, "full", false, "show each new tool's whole definition")
@@ -63,7 +65,17 @@ func (o owner) review(inspection host.Inspection, accept, full bool) (err error)
 		return err
 	}
 	result.Accepted = count
-	return o.report(result, "Accepted %s.", plural(count, "tool"))
+	var tools []catalog.Tool
+	if err := o.call("tool.list", nil, &tools); err != nil {
+		return err
+	}
+	var unrouted strings.Builder
+	for _, tool := range tools {
+		if _, accepted := acceptance.Tools[tool.Name]; accepted && tool.Server == review.Server && !tool.Routed {
+			unrouted.WriteString("\n" + oneLine.Replace(tool.Name+" is not routed yet: "+tool.Reason))
+		}
+	}
+	return o.report(result, "Accepted %s. To connect a client, run `wicket client add NAME`.%s", plural(count, "tool"), &unrouted)
 }
 
 func printReview(review host.Review, full bool) {

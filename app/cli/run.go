@@ -17,6 +17,7 @@ import (
 	"wicket/host/browser"
 	"wicket/host/home"
 	"wicket/host/loopback"
+	"wicket/store"
 )
 
 const defaultPort = 7717
@@ -124,6 +125,9 @@ func (c *cli) serve(listen string) error {
 	}
 	if address, running := c.home.Running(); running {
 		return already(address)
+	}
+	if c.passphraseFile != "" && !c.home.Used() {
+		return store.ErrNoVault
 	}
 	port, err := loopback.Listen(int(n))
 	if err != nil {

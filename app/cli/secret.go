@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,12 +13,20 @@ import (
 
 func (c *cli) secretCommands() *cobra.Command {
 	set := command("set NAME", "Store a secret, read from stdin or the terminal", 1, func(args []string) error {
-		value, err := c.readValue("Value of " + args[0])
+		if err := c.ready(); err != nil {
+			return err
+		}
+		value, err := c.readValue("Value of " + args[0] + " (one line)")
 		if err != nil {
 			return err
 		}
+		if trimmed := strings.TrimSpace(value); trimmed != value && trimmed != "" && !strings.Contains(value, "\n") {
+			fmt.Fprintln(os.Stderr, "The value starts or ends with a space, which is kept. If it is not part of the secret, set it again.")
+		}
 		return c.change("entry.set", host.EntryValue{Name: args[0], Value: value}, "Stored %s.", args[0])
 	})
+	set.Long = "Stores a secret. It is never an argument, which `ps` and your shell's history would show.\n" +
+		"Type one line at the prompt, or give any text on stdin."
 	set.Example = "  wicket secret set github-token\n  wicket secret set deploy-key < key.pem"
 
 	var trash bool

@@ -54,10 +54,9 @@ func (c *cli) serverAddCommand() *cobra.Command {
 			"For a server that takes a secret no other way, write ${secret:ENTRY} in an argument.",
 		Example: "  wicket server add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes\n" +
 			"  wicket server add github --secret GITHUB_PERSONAL_ACCESS_TOKEN=github-token -- github-mcp-server stdio",
-		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if cmd.ArgsLenAtDash() != 1 {
-				return usagef("put -- between the server's name and its command")
+			if cmd.ArgsLenAtDash() != 1 || len(args) < 2 {
+				return usagef("give the server's name, then --, then its command")
 			}
 			server.Name, server.Command, server.Args, server.Path = args[0], args[1], args[2:], os.Getenv("PATH")
 			if server.Env, err = pairs("--env", "VARIABLE=VALUE", env); err != nil {

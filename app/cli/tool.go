@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,22 @@ func (c *cli) toolCommands() *cobra.Command {
 	return group("tool", "See and tighten tools", list, c.toolSetCommand(), withdraw)
 }
 
+const policyWords = `A policy has these parts:
+  type        read and prepare run at once; an action waits until you confirm it
+  visibility  model: AI clients may call it; app: its server's own views may
+  auth        host-only: confirm by passkey, PIN or passphrase; strict: by passkey alone
+  pool        only clients that were given this pool may call it`
+
+// choice checks a flag's values, where it was given.
+func choice(flag string, values []string, allowed ...string) error {
+	for _, value := range values {
+		if value != "" && !slices.Contains(allowed, value) {
+			return usagef("%s cannot be %q; choose from %s", flag, value, strings.Join(allowed, ", "))
+		}
+	}
+	return nil
+}
+
 func (c *cli) toolSetCommand() *cobra.Command {
 	var kind, auth, pool string
 	var visibility []string
@@ -53,13 +70,28 @@ func (c *cli) toolSetCommand() *cobra.Command {
 		if auth == "none" {
 			policy.Auth = nil
 		} else if auth != "" || policy.Type == mcplet.Action && policy.Auth == nil {
-			policy.Auth = mcplet.HostOnlyAuth("")
+			policy.Auth = mcplet.HostOnlyAuth(cmp.Or(policy.Auth, &mcplet.Auth{}).PromptMessage)
 			policy.Auth.Enforcement = cmp.Or(mcplet.Enforcement(auth), mcplet.HostOnly)
 		}
 		return policy
 	}
 	cmd = command("set SERVER TOOL", "Change a reviewed tool's policy", 2, func(args []string) error {
+		if kind == "" && auth == "" && visibility == nil && !cmd.Flags().Changed("pool") {
+			return usagef("say what to change, with --type, --auth, --visibility or --pool")
+		}
+		err := cmp.Or(choice("--type", []string{kind}, "read", "prepare", "action"),
+			choice("--auth", []string{auth}, "none", "host-only", "strict"), choice("--visibility", visibility, "model", "app"))
+		if err != nil {
+			return err
+		}
 		return c.asOwner(func(o owner) error {
+			var pools []catalog.Pool
+			if err := o.call("pool.list", nil, &pools); err != nil {
+				return err
+			}
+			if pool != "" && !slices.ContainsFunc(pools, func(p catalog.Pool) bool { return p.Name == pool }) {
+				return fmt.Errorf("there is no pool %q; add it with `wicket pool add`", pool)
+			}
 			var tools []catalog.Tool
 			if err := o.call("tool.list", nil, &tools); err != nil {
 				return err
@@ -75,6 +107,7 @@ func (c *cli) toolSetCommand() *cobra.Command {
 			return c.report(policy, "%s is now: %v.", args[1], policy)
 		})
 	})
+	cmd.Long = "Changes a reviewed tool's policy. What a server declares can be tightened, but not loosened.\n\n" + policyWords
 	cmd.Example = "  wicket tool set files write_file --auth strict"
 	flags := cmd.Flags()
 	flags.StringVar(&kind, "type", "", "read, prepare or action")

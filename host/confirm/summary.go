@@ -102,7 +102,7 @@ func needsQuotes(text string) bool {
 	return text == "" || trimmed != text && !strings.Contains(trimmed, "\n")
 }
 
-var plainKey = regexp.MustCompile(`^[\w$@/-]+$`)
+var plainKey = regexp.MustCompile(`^[\w$@/-]+( [\w$@/-]+)*$`)
 
 // segment adds a key to a label. An odd key is quoted, so that "a.b" cannot pass for b within a.
 func segment(label, key string) string {

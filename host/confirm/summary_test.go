@@ -87,7 +87,7 @@ func values(t *testing.T, text string) (values, keys []string) {
 		switch kind := token.Kind().String(); {
 		case err != nil:
 			t.Fatalf("%q: %v", text, err)
-		case strings.Contains("{}[]", kind):
+		case strings.ContainsAny(kind, "{}[]"):
 		case container == '{' && count%2 == 0:
 			keys = append(keys, token.String())
 		default:
