@@ -157,8 +157,13 @@ func (h *Host) call(ctx context.Context, call gate.Call) wire.Reply {
 	if s := h.spell.Load(); s != nil {
 		return s.gate.Call(ctx, call)
 	}
-	if s := h.awaitUnlock(ctx, call); s != nil {
-		return s.gate.Call(ctx, call)
+	if wire.ListKeys[call.Method] != "" { // which clients ask for as they start; they are told to ask again
+		return gate.ListOf(call.Method)
+	}
+	if call.Refused == nil {
+		if s := h.awaitUnlock(ctx, call); s != nil {
+			return s.gate.Call(ctx, call)
+		}
 	}
 	h.turnedAway.Add(1)
 	return gate.Locked(call)

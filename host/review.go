@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,6 +26,7 @@ type Inspection struct {
 type Review struct {
 	Server               string       `json:"server"`
 	Digest               string       `json:"digest"`
+	First                bool         `json:"first"` // it has never been reviewed, so it needs that even with no tools
 	Instructions         string       `json:"instructions"`
 	PreviousInstructions *string      `json:"previous_instructions,omitzero"` // where they differ
 	Tools                []ReviewTool `json:"tools"`
@@ -48,16 +50,16 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
-	if err := o.list(server); err != nil {
+	if err := o.survey(server); err != nil {
 		log, _ := o.ServerLog(Named{in.Name})
 		log = slices.DeleteFunc(log, func(line string) bool { return strings.HasPrefix(line, "wicket: ") })
-		return Review{}, fmt.Errorf("%w. Check its command and secrets, and review it again%s",
+		return Review{}, fmt.Errorf("%w. Check its settings and secrets, and review it again%s",
 			err, strings.Join(append([]string{""}, log[max(0, len(log)-10):]...), "\n  "))
 	}
 	o.changing.Lock() // so that the digest names exactly these tools
 	defer o.changing.Unlock()
 	offered, previous, wasReviewed := o.catalog.Instructions(in.Name)
-	review := Review{Server: in.Name, Digest: o.catalog.Digest(in.Name), Instructions: confirm.Visible(offered), Notes: serverNotes(server)}
+	review := Review{Server: in.Name, Digest: o.catalog.Digest(in.Name), First: !wasReviewed, Instructions: confirm.Visible(offered), Notes: serverNotes(server)}
 	if wasReviewed && previous != offered {
 		review.PreviousInstructions = new(confirm.Visible(previous))
 	}
@@ -67,6 +69,9 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 			shown.Previous = showDefinition(tool.Previous)
 		}
 		review.Tools = append(review.Tools, shown)
+	}
+	if has := o.catalog.Offer(in.Name).Features; review.First && (has.Prompts || has.Resources) {
+		review.Notes = append(review.Notes, "Accepting it also opens its prompts and resources, to clients that have all of its pools.")
 	}
 	review.Notes = append(review.Notes, unheeded(defaults, review.Tools)...)
 	return review, nil
@@ -89,16 +94,21 @@ func unheeded(defaults mcplet.Defaults, tools []ReviewTool) (notes []string) {
 	return notes
 }
 
-func (o Owner) list(server upstream.Server) error {
-	conn, release, err := o.gate.Servers.Use(o.ctx, server, &upstream.Session{Life: o.ctx})
+// survey connects to a server as a client that can do everything would, and notes all that it offers.
+func (o Owner) survey(server upstream.Server) error {
+	ctx, end := context.WithCancel(o.ctx)
+	defer end()
+	o.gate.Servers.Forgive(server.Name)
+	conn, release, err := o.gate.Servers.Use(ctx, server, &upstream.Caller{Session: &upstream.Session{Life: ctx}})
 	if err != nil {
 		return err
 	}
 	defer release()
-	if server.Shared { // it may have been running for long
-		return conn.List()
+	offer, err := conn.Survey(ctx)
+	if err != nil {
+		return err
 	}
-	return nil
+	return o.offered(server.Name, catalog.Listing{Offer: offer, Survey: true})
 }
 
 // showDefinition sorts keys, so that two versions differ only where their meaning does.

@@ -1,14 +1,11 @@
 package host
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"wicket/host/confirm"
 	"wicket/host/entries"
@@ -19,17 +16,22 @@ import (
 // ServerState is a server with its counts of tools and processes.
 type ServerState struct {
 	upstream.Server
-	Reviewed   bool `json:"reviewed"`
-	Routed     int  `json:"routed"`
-	Unreviewed int  `json:"unreviewed"`
-	Running    int  `json:"running"`
+	Reviewed   bool     `json:"reviewed"`
+	Routed     int      `json:"routed"`
+	Unreviewed int      `json:"unreviewed"`
+	Running    int      `json:"running"`
+	Withheld   []string `json:"withheld"` // sessions' folders that it was kept from, which the owner may allow
+	Trouble    string   `json:"trouble"`  // why it last failed, if it has not started since
 }
 
 // Servers lists the servers.
 func (o Owner) Servers() []ServerState {
 	var states []ServerState
 	for _, server := range o.catalog.Servers.All() {
-		state := ServerState{Server: server, Running: o.gate.Servers.Running(server.Name)}
+		state := ServerState{Server: server, Running: o.gate.Servers.Running(server.Name), Withheld: o.withheld.of(server)}
+		if err := o.gate.Servers.Trouble(server.Name); err != nil {
+			state.Trouble = confirm.Visible(err.Error())
+		}
 		_, _, state.Reviewed = o.catalog.Instructions(server.Name)
 		for _, tool := range o.catalog.Tools(server.Name, mcplet.Defaults{}) {
 			if tool.Routed {
@@ -81,54 +83,66 @@ func (o Owner) AddServer(in NewServer) error {
 	})
 }
 
-var (
-	// With no __ within it and no _ at its end, SERVER__TOOL reads only one way.
-	serverName   = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9-])*$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-)
-
-func checkServer(s upstream.Server) error {
-	if len(s.Name) > 32 || !serverName.MatchString(s.Name) {
-		return fmt.Errorf("%.80q cannot name a server: use up to 32 letters, digits, hyphens and single underscores, starting with a letter", s.Name)
-	}
-	variables := slices.Concat(slices.Collect(maps.Keys(s.Env)), slices.Collect(maps.Keys(s.Secrets)), s.PassEnv)
-	slices.Sort(variables)
-	for i, name := range variables {
-		if !variableName.MatchString(name) {
-			return fmt.Errorf("%.40q cannot name a variable: use letters, digits and underscores", name)
-		}
-		if i > 0 && name == variables[i-1] {
-			return fmt.Errorf("variable %s is given twice; keep one", name)
-		}
-	}
-	if s.Cwd != "" && !filepath.IsAbs(s.Cwd) {
-		return fmt.Errorf("the folder %q is relative; give its full path", s.Cwd)
-	}
-	return s.Find()
+// ServerSettings are changes to a server. What is left out stays as it is.
+type ServerSettings struct {
+	Name     string  `json:"name"`
+	Sampling *bool   `json:"sampling,omitzero"`
+	Develop  *bool   `json:"develop,omitzero"`
+	Shared   *bool   `json:"shared,omitzero"`
+	Cwd      *string `json:"cwd,omitzero"`
+	Allow    string  `json:"allow"` // a session's folder that it may run in with its secrets
+	Deny     string  `json:"deny"`  // one that it no longer may
 }
 
-func describeServer(s upstream.Server) confirm.Summary {
-	summary := titled("Add server "+s.Name,
-		"Command", shellquote.Join(append([]string{s.Command}, s.Args...)...), "Folder", s.Cwd, "Looks for commands in", s.Path,
-		"From your login environment", strings.Join(s.PassEnv, ", "))
-	summary.Notes = serverNotes(s)
-	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
-		summary.Rows = append(summary.Rows, confirm.Text("$"+name, s.Env[name]))
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Secrets)) {
-		summary.Rows = append(summary.Rows, confirm.Text("$"+name, "vault entry "+s.Secrets[name]))
-	}
-	if s.Shared {
-		summary.Rows = append(summary.Rows, confirm.Text("Processes", "one for all sessions"))
-	}
-	return summary
+// SetServer changes a server's settings, and restarts it. Only what gives it more needs a factor.
+func (o Owner) SetServer(in ServerSettings) error {
+	return o.apply(func() (change, error) {
+		server, err := find(o.catalog.Servers, "server", in.Name)
+		if err != nil {
+			return change{}, err
+		}
+		c := change{name: "server set", server: in.Name, summary: titled("Change server " + in.Name)}
+		row := func(label, value string, loosens bool) {
+			if c.summary.Rows = append(c.summary.Rows, confirm.Text(label, value)); loosens {
+				c.factors = confirm.AnyFactor
+			}
+		}
+		toggle := func(label string, setting, to *bool) {
+			if to != nil && *to != *setting {
+				*setting = *to
+				row(label, map[bool]string{true: "yes", false: "no"}[*to], *to)
+			}
+		}
+		toggle(samplingLabel, &server.Sampling, in.Sampling)
+		toggle(developLabel, &server.Develop, in.Develop)
+		toggle(sharedLabel, &server.Shared, in.Shared)
+		if in.Cwd != nil && *in.Cwd != server.Cwd {
+			server.Cwd = *in.Cwd
+			row("Folder", cmp.Or(server.Cwd, "the session's"), true)
+			err = checkServer(server)
+		}
+		if folder := filepath.Clean(in.Deny); slices.Contains(server.Folders, folder) {
+			server.Folders = slices.DeleteFunc(slices.Clone(server.Folders), func(each string) bool { return each == folder })
+			row("May no longer run in", folder, false)
+		} else if in.Deny != "" {
+			err = fmt.Errorf("server %s has not been allowed %q; see `wicket server list --json`", in.Name, in.Deny)
+		}
+		if folder := filepath.Clean(in.Allow); in.Allow != "" && !slices.Contains(server.Folders, folder) {
+			server.Folders = append(slices.Clone(server.Folders), folder)
+			row("May run in", folder, true)
+			c.summary.Notes = []string{"Whatever can write to that folder may be able to make this server run its code, with its secrets."}
+			err = errors.Join(err, checkServer(server))
+		}
+		c.writes, c.then = one(o.catalog.Servers.Put(in.Name, server)), func() { o.gate.Servers.Restart(in.Name) }
+		return c, err
+	})
 }
 
-func serverNotes(s upstream.Server) []string {
-	if s.SecretInArgs() {
-		return []string{"This server takes a secret in its arguments, where `ps` shows it to every program on this machine."}
-	}
-	return nil
+// RestartServer ends a server's processes once their calls have. The next call starts it again.
+func (o Owner) RestartServer(in Named) error {
+	_, err := find(o.catalog.Servers, "server", in.Name)
+	o.gate.Servers.Restart(in.Name)
+	return err
 }
 
 // RemoveServer removes a server and its review. Its entries stay.

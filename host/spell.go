@@ -9,10 +9,7 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/host/gate"
-	"wicket/host/mcplet"
 	"wicket/host/passkey"
-	"wicket/host/redact"
-	"wicket/host/upstream"
 	"wicket/store"
 )
 
@@ -29,6 +26,8 @@ type spell struct {
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
 	gate     *gate.Gate
+
+	withheld withheld
 
 	changing sync.Mutex // held from a change's last check until it has taken effect
 }
@@ -51,41 +50,12 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.gate = gate.New(gate.Parts{
 		Vault: vault, Entries: s.entries, Catalog: s.catalog, Verifier: passkey.NewVerifier(),
-		Servers: upstream.NewSupervisor(upstream.Options{
-			Version: h.options.Version, Entries: s.entries, Extra: s.verifyAt, Offered: s.offered,
-			Counted: func() { h.events.send(Policy) },
-		}),
+		Servers:  s.newSupervisor(),
 		Desk:     confirm.NewDesk(func() { h.events.send(Confirmations) }),
 		Recorded: func() { h.events.send(Records) },
 		Held:     func(summary confirm.Summary) { h.options.Notify("Confirm in Wicket", summary.Title) },
 	})
 	return s, nil
-}
-
-// verifyAt tells a server where to have assertions verified.
-func (s *spell) verifyAt(server string) (map[string]string, []redact.Secret) {
-	url := s.host.URL()
-	if url == "" {
-		return nil, nil // an owner command is only listing its tools
-	}
-	token := s.gate.Verifier.Token(server)
-	return map[string]string{mcplet.VerifyURLVariable: url + verifyPath, mcplet.VerifyTokenVariable: token},
-		[]redact.Secret{{Entry: mcplet.VerifyTokenVariable, Value: token}}
-}
-
-// offered notes what a server lists. If that fails, the gate still compares each call's pin with the process's own.
-func (s *spell) offered(server string, offer upstream.Offer) {
-	s.changing.Lock()
-	defer s.changing.Unlock()
-	change, news := s.catalog.Offered(server, offer)
-	if !news {
-		return
-	}
-	var record *store.Record
-	if _, _, reviewed := s.catalog.Instructions(server); reviewed {
-		record = &store.Record{Caller: hostName, Server: server, Tool: "tool list", Outcome: store.Changed, Detail: "The server changed its tools"}
-	}
-	_ = s.commit(record, change)
 }
 
 // commit makes changes and lets them take effect. The caller holds s.changing.

@@ -122,6 +122,15 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "server.defaults", `{"name":"billing"}`)
 	try(session, "server.logs", `{"name":"billing"}`)
 	try(withPIN, "server.add", `{"name":"other","command":"true"}`)
+	for _, setting := range []string{"sampling", "develop", "shared"} {
+		try(withPIN, "server.set", `{"name":"other","`+setting+`":true}`)
+		try(session, "server.set", `{"name":"other","`+setting+`":false}`)
+	}
+	folder := t.TempDir()
+	try(withPIN, "server.set", host.ServerSettings{Name: "other", Cwd: &folder})
+	try(withPIN, "server.set", host.ServerSettings{Name: "other", Allow: folder})
+	try(session, "server.set", host.ServerSettings{Name: "other", Deny: folder})
+	try(session, "server.restart", `{"name":"other"}`)
 	try(session, "server.remove", `{"name":"other"}`)
 
 	try(withPasskey, "settings.set", `{"browser":["true","--new-window"]}`)

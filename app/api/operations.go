@@ -46,6 +46,8 @@ var operations = map[string]operation{
 	"server.list":     look(host.Owner.Servers),
 	"server.add":      do(host.Owner.AddServer),
 	"server.remove":   do(host.Owner.RemoveServer),
+	"server.set":      do(host.Owner.SetServer),
+	"server.restart":  do(host.Owner.RestartServer),
 	"server.inspect":  ask(host.Owner.Inspect),
 	"server.review":   do(host.Owner.Accept),
 	"server.defaults": ask(host.Owner.Defaults),

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -25,7 +26,8 @@ const farewell = 10 * time.Second
 
 // Options say where a bridge leads.
 type Options struct {
-	Token string
+	Token  string
+	Folder string // the session's
 	// Endpoint returns the URL of the host's endpoint, starting the host if need be.
 	Endpoint func(context.Context) (string, error)
 }
@@ -41,14 +43,20 @@ type bridge struct {
 	writing sync.Mutex
 	out     io.Writer
 
+	id      string
 	linking sync.Mutex
 	link    *link
-	hello   []byte // the client's initialize, for a host that has restarted
+	// For a host that has restarted: the client's initialize, and its requests whose effect lasts.
+	hello    []byte
+	standing map[string][]byte
 }
 
 // Run bridges in and out until in ends.
 func Run(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	b := &bridge{Options: options, out: out, transport: &http.Transport{MaxIdleConnsPerHost: 32, DisableCompression: true}}
+	b := &bridge{
+		Options: options, out: out, id: rand.Text(), standing: map[string][]byte{},
+		transport: &http.Transport{MaxIdleConnsPerHost: 32, DisableCompression: true},
+	}
 	b.life, b.fail = context.WithCancelCause(ctx)
 	defer b.fail(nil)
 	var closeInput context.CancelFunc
@@ -83,7 +91,7 @@ func (b *bridge) read(in io.Reader, requests *sync.WaitGroup) {
 		case tooLarge != nil, err != nil && (message.Method != "tools/call" || message.ID == nil):
 			// A malformed call goes on, for the host to refuse and record.
 			b.write(wire.Failure(jsonrpc.CodeInvalidRequest, "Wicket refused the message: "+err.Error()).To(message.ID)...)
-		case message.Method == "notifications/cancelled":
+		case message.Method == wire.Cancelled:
 			// Dropping the request cancels it, and unlike a notification cannot overtake it.
 			if cancel, ok := b.calls.Load(string(message.Params.Members.Find("requestId").Value)); ok {
 				cancel.(context.CancelFunc)()
@@ -104,7 +112,7 @@ func (b *bridge) read(in io.Reader, requests *sync.WaitGroup) {
 
 // relay sends one message and passes on what comes back. A request gets an answer even if the host gives none.
 func (b *bridge) relay(ctx context.Context, message wire.Message, line []byte) {
-	response, err := b.send(ctx, message.Method, line)
+	response, err := b.send(ctx, message, line)
 	if err == nil {
 		err = b.receive(response, message)
 	}
@@ -128,8 +136,8 @@ var errAbandoned = errors.New("the client has gone")
 func (b *bridge) receive(response *http.Response, request wire.Message) error {
 	defer response.Body.Close()
 	if response.Header.Get("Content-Type") == "text/event-stream" {
-		waits := response.Header.Get(gateway.WaitsHeader) != ""
-		if waits { // such a call must not run for a client that has gone
+		waits := response.Header.Get(gateway.WaitsHeader) != "" || request.Method == wire.Listen
+		if waits { // a held call must not run for a client that has gone
 			defer context.AfterFunc(b.input, func() { response.Body.Close() })()
 		}
 		if answered := b.pass(response.Body); answered {
@@ -158,7 +166,7 @@ func (b *bridge) receive(response *http.Response, request wire.Message) error {
 	return nil
 }
 
-// pass writes out each message of an event stream, and reports whether the last was a response.
+// pass writes out each message of an event stream, and reports whether one was a response.
 // The host writes each on one data line.
 func (b *bridge) pass(events io.Reader) (answered bool) {
 	for lines := bufio.NewReader(events); ; {
@@ -169,7 +177,7 @@ func (b *bridge) pass(events io.Reader) (answered bool) {
 		if data, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("data: ")); ok {
 			b.write(data)
 			message, _ := wire.Parse(data)
-			answered = message.Method == ""
+			answered = answered || message.Method == ""
 		}
 	}
 }

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
+	"net/url"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/gateway"
 	"wicket/host/wire"
@@ -29,41 +32,57 @@ var (
 )
 
 // send posts a message. It tries again, with a new session, only where the host cannot have heard it.
-func (b *bridge) send(ctx context.Context, method string, line []byte) (*http.Response, error) {
+func (b *bridge) send(ctx context.Context, message wire.Message, line []byte) (*http.Response, error) {
+	header := modernHeader(message)
 	for tries := 1; ; tries++ {
-		l, err := b.connect(method, line)
+		l, err := b.connect(message, line)
 		if err != nil {
 			return nil, notRun{err}
 		}
-		response, err := b.request(ctx, l, http.MethodPost, line)
+		response, err := b.request(ctx, l, http.MethodPost, header, line)
 		if errors.Is(err, errStale) && tries == 1 {
 			b.drop(l)
 			continue
 		}
-		if err == nil && method == "initialize" {
+		if err == nil && message.Method == "initialize" && response.StatusCode == http.StatusOK {
 			b.linking.Lock()
-			b.adopt(l, response)
+			l.session = response.Header.Get(gateway.SessionHeader)
+			_ = b.adopt(l) // if not, the next message connects again
 			b.linking.Unlock()
 		}
 		return response, err
 	}
 }
 
-func (b *bridge) request(ctx context.Context, l *link, method string, body []byte) (*http.Response, error) {
+// modernHeader returns what HTTP wants repeated of a message in the generation with no handshake.
+func modernHeader(message wire.Message) http.Header {
+	meta, _ := wire.Split(message.Params.Members.Find("_meta").Value, 1)
+	version := meta.Text(mcp.MetaKeyProtocolVersion)
+	if version == "" {
+		return nil
+	}
+	header := http.Header{gateway.VersionHeader: {wire.ToHeader(version)}, gateway.MethodHeader: {wire.ToHeader(message.Method)}}
+	if target, named := message.Target(); named {
+		header.Set(gateway.NameHeader, wire.ToHeader(target))
+	}
+	return header
+}
+
+func (b *bridge) request(ctx context.Context, l *link, method string, header http.Header, body []byte) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, l.url, bytes.NewReader(body))
 	if err != nil {
 		return nil, notRun{err}
 	}
 	request.Header = http.Header{
-		"Authorization": {"Bearer " + b.Token},
-		"Accept":        {"application/json, text/event-stream"},
-		"Content-Type":  {"application/json"},
+		"Authorization":      {"Bearer " + b.Token},
+		"Accept":             {"application/json, text/event-stream"},
+		"Content-Type":       {"application/json"},
+		gateway.BridgeHeader: {b.id},
+		gateway.FolderHeader: {url.PathEscape(b.Folder)},
 	}
+	maps.Copy(request.Header, header)
 	if l.session != "" {
 		request.Header.Set(gateway.SessionHeader, l.session)
-	}
-	if method == http.MethodGet {
-		request.Header.Set(gateway.LifelineHeader, "1")
 	}
 	response, err := b.transport.RoundTrip(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
@@ -71,50 +90,78 @@ func (b *bridge) request(ctx context.Context, l *link, method string, body []byt
 	} else if err != nil {
 		return nil, err
 	}
-	if err := map[int]error{http.StatusUnauthorized: errToken, http.StatusNotFound: errStale}[response.StatusCode]; err != nil {
+	if response.StatusCode == http.StatusUnauthorized {
+		err = notRun{errToken}
+	} else if response.StatusCode == http.StatusNotFound && response.Header.Get("Content-Type") != "application/json" {
+		err = notRun{errStale}
+	}
+	if err != nil {
 		response.Body.Close()
-		return nil, notRun{err}
+		return nil, err
 	}
 	return response, nil
 }
 
-// connect returns the link to send on. Where the session is gone, it greets the host again in the client's words.
-func (b *bridge) connect(method string, line []byte) (*link, error) {
+// connect returns the link to send on. Where the session is gone, it starts another in the client's own words.
+func (b *bridge) connect(message wire.Message, line []byte) (*link, error) {
 	b.linking.Lock()
 	defer b.linking.Unlock()
-	if method == "initialize" {
-		b.hello = line
-	} else if b.link != nil {
+	defer b.note(message, line)
+	if message.Method != "initialize" && b.link != nil {
 		return b.link, nil
 	}
-	url, err := b.Endpoint(b.life)
-	if err != nil || b.hello == nil || method == "initialize" {
-		return &link{url: url}, err
+	endpoint, err := b.Endpoint(b.life)
+	l := &link{url: endpoint}
+	if err != nil || message.Method == "initialize" {
+		return l, err
 	}
-	l := &link{url: url}
-	for _, greeting := range [][]byte{b.hello, wire.Request(nil, "notifications/initialized", nil)} {
-		response, err := b.request(b.life, l, http.MethodPost, greeting)
-		if err != nil {
-			return nil, err
-		}
-		_, _ = io.Copy(io.Discard, response.Body)
-		response.Body.Close()
-		if l.session == "" && !b.adopt(l, response) {
-			return nil, fmt.Errorf("the host did not start a session: %s", response.Status)
-		}
+	if b.hello == nil {
+		return l, b.adopt(l)
 	}
-	b.write(wire.Request(nil, "notifications/tools/list_changed", nil))
+	if l.session, err = b.repeat(l, b.hello); err != nil {
+		return nil, err
+	}
+	if err := b.adopt(l); err != nil {
+		return nil, err
+	}
+	for _, request := range b.standing {
+		go b.repeat(l, request) //nolint:errcheck // it may wait for the unlock, and the client has had its answer
+	}
+	for _, method := range []string{wire.ToolsChanged, wire.PromptsChanged, wire.ResourcesChanged} {
+		b.write(wire.Request(nil, method, nil))
+	}
 	return l, nil
 }
 
-// adopt takes the session that answered an initialize, and listens to it. The caller holds b.linking.
-func (b *bridge) adopt(l *link, response *http.Response) bool {
-	if l.session = response.Header.Get(gateway.SessionHeader); l.session == "" {
-		return false
+// note keeps what a new session would have to be told again. The caller holds b.linking.
+func (b *bridge) note(message wire.Message, line []byte) {
+	switch uri := message.Params.Members.Text("uri"); message.Method {
+	case "initialize":
+		b.hello = line
+		clear(b.standing)
+	case "logging/setLevel", "resources/subscribe":
+		b.standing[uri] = line
+	case "resources/unsubscribe":
+		delete(b.standing, uri)
 	}
-	stream, err := b.request(b.life, l, http.MethodGet, nil) //nolint:bodyclose // below
+}
+
+// repeat sends a request whose answer the client already has, and returns the session that it starts, if any.
+func (b *bridge) repeat(l *link, line []byte) (session string, err error) {
+	response, err := b.request(b.life, l, http.MethodPost, nil, line)
 	if err != nil {
-		return false
+		return "", err
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	return response.Header.Get(gateway.SessionHeader), err
+}
+
+// adopt makes a link the current one, and listens to it. The caller holds b.linking.
+func (b *bridge) adopt(l *link) error {
+	stream, err := b.request(b.life, l, http.MethodGet, nil, nil) //nolint:bodyclose // below
+	if err != nil {
+		return err
 	}
 	b.link = l
 	go func() {
@@ -122,7 +169,7 @@ func (b *bridge) adopt(l *link, response *http.Response) bool {
 		b.pass(stream.Body)
 		b.drop(l) // the port may soon be someone else's
 	}()
-	return true
+	return nil
 }
 
 func (b *bridge) drop(l *link) {

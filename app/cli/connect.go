@@ -22,15 +22,22 @@ import (
 const tokenVariable = "WICKET_TOKEN"
 
 func (c *cli) connectCommand() *cobra.Command {
-	return &cobra.Command{
+	var tokenFile string
+	cmd := &cobra.Command{
 		Use:   "connect [SERVER]",
 		Short: "Bridge a stdio client to the host",
 		Long: "The command that an AI client runs. It needs the client's token in WICKET_TOKEN, and starts the host if none is running.\n" +
 			"With SERVER it offers that server's tools under their own names; without, all tools as SERVER__TOOL.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			token := strings.TrimSpace(os.Getenv(tokenVariable))
-			if token == "" {
+			token := os.Getenv(tokenVariable)
+			if tokenFile != "" {
+				var err error
+				if token, err = readFile(tokenFile); err != nil {
+					return fmt.Errorf("%w; run `wicket client install` again", err)
+				}
+			}
+			if token = strings.TrimSpace(token); token == "" {
 				return errors.New(tokenVariable + " is not set; make a token with `wicket client add NAME`")
 			}
 			if !c.home.Used() {
@@ -40,12 +47,16 @@ func (c *cli) connectCommand() *cobra.Command {
 			if len(args) > 0 {
 				path += "/" + url.PathEscape(args[0])
 			}
-			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Endpoint: func(ctx context.Context) (string, error) {
+			endpoint := func(ctx context.Context) (string, error) {
 				origin, err := c.ensureHost(ctx)
 				return origin + path, err
-			}})
+			}
+			folder, _ := os.Getwd() // one that is gone is no folder
+			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint})
 		},
 	}
+	cmd.Flags().StringVar(&tokenFile, "token-file", "", "read the token from a `file`, for a config that must not hold it")
+	return cmd
 }
 
 // ensureHost returns the running host's URL, starting one that outlives this command if need be.

@@ -46,7 +46,8 @@ func (o owner) review(inspection host.Inspection, accept, full bool) (err error)
 	}
 	acceptance := review.AsSuggested()
 	count := len(acceptance.Tools)
-	if count > 0 && !accept && o.attended() {
+	due := count > 0 || review.First || review.PreviousInstructions != nil
+	if due && !accept && o.attended() {
 		if accept, err = o.askYes(fmt.Sprintf("Accept %s as suggested?", plural(count, "tool"))); err != nil {
 			return err
 		}
@@ -56,7 +57,7 @@ func (o owner) review(inspection host.Inspection, accept, full bool) (err error)
 		Accepted int `json:"accepted"`
 	}{Review: review}
 	switch {
-	case count == 0:
+	case !due:
 		return o.report(result, "Nothing to accept.")
 	case !accept:
 		return o.report(result, "Nothing was accepted. To accept %s as suggested, add --accept.", plural(count, "tool"))

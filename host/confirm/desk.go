@@ -30,6 +30,7 @@ const (
 	Dispatched State = "dispatched"
 	Declined   State = "declined"
 	Expired    State = "expired"
+	Voided     State = "voided"
 )
 
 // A Request is what the owner is asked.
@@ -81,7 +82,7 @@ type Desk struct {
 // NewDesk returns an empty desk. It calls onChange, which must not block, when [Desk.List] has news.
 func NewDesk(onChange func()) *Desk { return &Desk{onChange: onChange} }
 
-// Open asks the owner. If the confirmation is declined or expires, ended is called, once.
+// Open asks the owner. If the confirmation ends in any way but dispatch, ended is called, once.
 func (d *Desk) Open(request Request, ended func(State)) *Confirmation {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -212,6 +213,9 @@ func Age(t time.Time) time.Duration { return max(time.Since(t), time.Since(t.Rou
 
 // Decline refuses the call. An approved one can be declined until it is dispatched.
 func (c *Confirmation) Decline() error { return c.end(Declined) }
+
+// Void ends a confirmation that no answer could make use of.
+func (c *Confirmation) Void() error { return c.end(Voided) }
 
 func (c *Confirmation) end(state State) error {
 	c.desk.mu.Lock()

@@ -3,6 +3,7 @@ package entries
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -40,13 +41,15 @@ func New(name, value string) Entry {
 // Value returns what a server is given.
 func (e Entry) Value() string { return e.Fields[0].Value }
 
+var scheme = regexp.MustCompile(`^(?i:bearer|basic|token) +(\S{8,})$`)
+
 // Secrets returns the values to redact.
 func (e Entry) Secrets() []redact.Secret {
 	var secrets []redact.Secret
 	for _, field := range e.Fields {
 		if field.Secret && !e.Exempt {
-			// A server may trim the space that came along when the value was pasted.
-			secrets = append(secrets, redact.Secret{Entry: e.Name, Value: strings.TrimSpace(field.Value)})
+			// A server may trim the space that came along when the value was pasted, or the scheme of a header.
+			secrets = append(secrets, redact.Secret{Entry: e.Name, Value: scheme.ReplaceAllString(strings.TrimSpace(field.Value), "$1")})
 		}
 	}
 	return secrets

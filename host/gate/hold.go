@@ -151,7 +151,7 @@ func (g *Gate) ended(h *held, state confirm.State) *refusal {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	switch {
-	case h.withdrawn != nil:
+	case state == confirm.Voided:
 		return h.withdrawn
 	case state == confirm.Declined:
 		return refuse(CodeDeclined, "Not run: the owner declined this call. Do not repeat it unless they ask.").as(store.Declined)
@@ -161,11 +161,11 @@ func (g *Gate) ended(h *held, state confirm.State) *refusal {
 	return refuse(CodeExpired, "Not run: the confirmation expired. Repeat the call to ask the owner again.").as(store.Expired)
 }
 
-// finish keeps the answer for whoever waits or repeats the call. An expiry is not kept: a repeat asks again.
+// finish keeps the answer for whoever waits or repeats the call. After an expiry or a void, a repeat starts afresh.
 func (g *Gate) finish(h *held, reply wire.Reply) {
 	g.mu.Lock()
 	h.reply, h.size = reply, h.size+len(reply.Result)
-	expired := h.confirmation.State() == confirm.Expired
+	expired := h.confirmation.State() == confirm.Expired || h.confirmation.State() == confirm.Voided
 	g.mu.Unlock()
 	if expired {
 		g.forget(h)

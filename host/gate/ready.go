@@ -60,7 +60,7 @@ func (g *Gate) proceed(ctx context.Context, h *held, r readied) bool {
 		g.mu.Lock()
 		h.withdrawn = r.refusal
 		g.mu.Unlock()
-		_ = h.confirmation.Decline() // unless it has just ended in another way
+		_ = h.confirmation.Void() // unless it has just ended in another way
 	}
 	return spent
 }

@@ -41,6 +41,9 @@ func (c *Conn) launch(first *Caller, readers *sync.WaitGroup) error {
 		go c.listen(c.life, map[string]any{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true})
 	}
 	c.tools.stale.Store(true)
+	if first.Capabilities == nil && !c.server.Shared {
+		return nil // a survey, which lists for itself
+	}
 	if _, err := c.Pin(""); err != nil {
 		return err
 	}

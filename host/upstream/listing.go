@@ -5,8 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"wicket/host/wire"
 )
 
 // listing is what a connection last listed.
@@ -71,7 +69,6 @@ func (c *Conn) follow() {
 				c.logLine([]byte("wicket: " + err.Error()))
 			}
 			c.options.Changed()
-			c.broadcast(wire.ToolsChanged)
 			time.Sleep(200 * time.Millisecond)
 		case <-c.life.Done():
 			return

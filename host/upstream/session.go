@@ -45,7 +45,7 @@ type Session struct {
 type Caller struct {
 	*Session
 	Back         Peer           // within the request; if nil, the session's own way is used
-	Capabilities jsontext.Value // the client's; nil stands for all of them
+	Capabilities jsontext.Value // the client's; nil only for a survey, which declares them all
 	LogLevel     string         // empty where it has asked for none
 }
 

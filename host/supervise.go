@@ -1,0 +1,124 @@
+package host
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"wicket/host/catalog"
+	"wicket/host/confirm"
+	"wicket/host/mcplet"
+	"wicket/host/redact"
+	"wicket/host/upstream"
+	"wicket/store"
+)
+
+// newSupervisor connects the servers' comings and goings to the rest of the host.
+func (s *spell) newSupervisor() *upstream.Supervisor {
+	return upstream.NewSupervisor(upstream.Options{
+		Version: s.host.options.Version, Entries: s.entries, Server: s.catalog.Servers.Get,
+		Dial: s.dial, Extra: s.verifyAt, Withheld: s.withhold,
+		Modern: func(server string) bool { return s.catalog.Offer(server).Modern },
+		Offered: func(server string, offer upstream.Offer, removed []string) {
+			// If this fails, the gate still compares each call's pin with the connection's own.
+			_ = s.offered(server, catalog.Listing{Offer: offer, Removed: removed})
+		},
+		Asked: func(server, caller string, question upstream.Question, refusal error) error {
+			return s.gate.Asked(server, caller, question, refusal)
+		},
+		Changed: func() {
+			s.host.gateway.Refresh()
+			s.host.events.send(Policy)
+		},
+	})
+}
+
+// verifyAt tells a server where to have assertions verified.
+func (s *spell) verifyAt(server string) (map[string]string, []redact.Secret) {
+	url := s.host.URL()
+	if url == "" {
+		return nil, nil // an owner command is only listing its tools
+	}
+	token := s.gate.Verifier.Token(server)
+	return map[string]string{mcplet.VerifyURLVariable: url + verifyPath, mcplet.VerifyTokenVariable: token},
+		[]redact.Secret{{Entry: mcplet.VerifyTokenVariable, Value: token}}
+}
+
+// offered notes what a server lists.
+func (s *spell) offered(server string, listing catalog.Listing) error {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	listing.Live = func(tool, pin string) bool { return s.gate.Servers.Defines(server, tool, pin) }
+	changes, ofTools := s.catalog.Merge(server, listing)
+	if changes != nil {
+		var record *store.Record
+		if _, _, reviewed := s.catalog.Instructions(server); reviewed && ofTools {
+			record = &store.Record{Caller: hostName, Server: server, Tool: "tool list", Outcome: store.Changed, Detail: "The server changed its tools"}
+		}
+		if err := s.commit(record, changes...); err != nil {
+			return err
+		}
+	}
+	return s.develop(server)
+}
+
+// develop accepts what is admissible of a server that the owner is developing. The caller holds s.changing.
+func (s *spell) develop(name string) error {
+	if server, _ := s.catalog.Servers.Get(name); !server.Develop {
+		return nil
+	}
+	policies := map[string]mcplet.Policy{}
+	for _, tool := range s.catalog.Tools(name, mcplet.Defaults{}) {
+		if tool.Unreviewed() {
+			policies[tool.Name] = tool.Policy
+		}
+	}
+	if len(policies) == 0 {
+		return nil
+	}
+	write, pins, err := s.catalog.Accept(name, policies)
+	if err != nil {
+		return err
+	}
+	detail := fmt.Sprintf("Accepted %d without review, as the server is in development", len(policies))
+	defer s.gate.Servers.RestartOutdated(name, pins)
+	return s.commit(&store.Record{Caller: hostName, Server: name, Tool: "server review", Outcome: store.Changed, Detail: detail}, write)
+}
+
+// withheld is the folders that sessions were in, and that servers with secrets were kept from.
+type withheld struct {
+	mu      sync.Mutex
+	folders map[string][]string // by server
+}
+
+const maxWithheld = 20
+
+func (s *spell) withhold(server, folder string) {
+	if home, _ := os.UserHomeDir(); folder == home || filepath.Dir(folder) == folder {
+		return // where a desktop app starts, which is no project
+	}
+	w := &s.withheld
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if slices.Contains(w.folders[server], folder) || len(w.folders[server]) == maxWithheld {
+		return
+	}
+	if w.folders == nil {
+		w.folders = map[string][]string{}
+	}
+	w.folders[server] = append(w.folders[server], folder)
+	s.host.options.Notify("Allow a folder?", fmt.Sprintf(
+		"Server %s holds secrets, so it runs in your home folder until you allow %s.", server, confirm.Visible(folder)))
+}
+
+// of returns the folders that a server is still kept from.
+func (w *withheld) of(server upstream.Server) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(w.folders[server.Name]), func(folder string) bool {
+		_, withheld := server.Folder(folder)
+		return !withheld
+	})
+}
