@@ -25,8 +25,8 @@ type operation struct {
 var operations = map[string]operation{
 	"status":     with(anyone, call.status),
 	"setup":      with(anyone, call.setup),
-	"unlock":     with(anyone, call.unlock),
-	"recover":    with(anyone, call.recover),
+	"unlock":     with(anyone, queued(call.unlock)),
+	"recover":    with(anyone, queued(call.recover)),
 	"demo.start": with(anyone, call.startDemo),
 
 	"unlock.key": with(local, call.unlockByKey),
@@ -46,6 +46,8 @@ var operations = map[string]operation{
 	"server.list":     look(host.Owner.Servers),
 	"server.add":      do(host.Owner.AddServer),
 	"server.remove":   do(host.Owner.RemoveServer),
+	"server.set":      do(host.Owner.SetServer),
+	"server.restart":  do(host.Owner.RestartServer),
 	"server.inspect":  ask(host.Owner.Inspect),
 	"server.review":   do(host.Owner.Accept),
 	"server.defaults": ask(host.Owner.Defaults),
