@@ -9,6 +9,7 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/host/gate"
+	"wicket/host/importer"
 	"wicket/host/passkey"
 	"wicket/store"
 )
@@ -29,6 +30,9 @@ type spell struct {
 
 	withheld withheld
 
+	origins       *store.Table[importer.Origin]
+	installations *store.Table[installation] // by app
+
 	changing sync.Mutex // held from a change's last check until it has taken effect
 }
 
@@ -38,12 +42,14 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		return nil, err
 	}
 	s := &spell{host: h, vault: vault}
-	var errs [5]error
+	var errs [7]error
 	s.entries, errs[0] = entries.Load(vault)
 	s.catalog, errs[1] = catalog.Load(vault)
 	s.pin, errs[2] = confirm.LoadPIN(vault)
 	s.passkeys, errs[3] = passkey.Load(vault, h.options.Pages)
 	s.settings, errs[4] = store.Load[Settings](vault, "settings")
+	s.origins, errs[5] = store.Load[importer.Origin](vault, "origin")
+	s.installations, errs[6] = store.Load[installation](vault, "installation")
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}

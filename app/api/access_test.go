@@ -23,6 +23,10 @@ const (
 )
 
 func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
+	folder := t.TempDir() // stands for the home folder, where client.install writes
+	for _, variable := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME"} {
+		t.Setenv(variable, folder)
+	}
 	w := newWicket(t).open("demo.start")
 	client := get[host.Token](w, byPIN, "client.add", `{"name":"editor"}`).Token
 	w.expect(ok, w.session, w.byPassphrase, "passkey.add", `{"name":"Laptop"}`)
@@ -119,6 +123,9 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 
 	try(session, "server.inspect", `{"name":"billing"}`)
 	try(withPIN, "server.review", get[host.Review](w, noFactor, "server.inspect", `{"name":"billing"}`).AsSuggested())
+	try(withPIN, "server.review_all", host.Acceptances{Reviews: []host.Acceptance{
+		get[host.Review](w, noFactor, "server.inspect", `{"name":"billing"}`).AsSuggested(),
+	}})
 	try(session, "server.defaults", `{"name":"billing"}`)
 	try(session, "server.logs", `{"name":"billing"}`)
 	try(withPIN, "server.add", `{"name":"other","command":"true"}`)
@@ -126,12 +133,20 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 		try(withPIN, "server.set", `{"name":"other","`+setting+`":true}`)
 		try(session, "server.set", `{"name":"other","`+setting+`":false}`)
 	}
-	folder := t.TempDir()
 	try(withPIN, "server.set", host.ServerSettings{Name: "other", Cwd: &folder})
 	try(withPIN, "server.set", host.ServerSettings{Name: "other", Allow: folder})
 	try(session, "server.set", host.ServerSettings{Name: "other", Deny: folder})
 	try(session, "server.restart", `{"name":"other"}`)
 	try(session, "server.remove", `{"name":"other"}`)
+
+	snippet := host.Import{Sources: []host.Source{{Text: `"pasted": {"command": "true"}`}}}
+	try(session, "import.find", nil)
+	try(session, "import.preview", snippet)
+	try(withPIN, "import.apply", snippet)
+	try(withPIN, "entry.import", `{"text":"KEY=hunter2"}`)
+	try(session, "client.preview", `{"app":"cursor"}`)
+	try(withPIN, "client.install", `{"app":"cursor"}`)
+	try(withPIN, "client.uninstall", `{"app":"cursor"}`)
 
 	try(withPasskey, "settings.set", `{"browser":["true","--new-window"]}`)
 	try(withPasskey, "pin.set", host.NewPIN{PIN: pin})

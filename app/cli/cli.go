@@ -91,7 +91,7 @@ func (c *cli) root() *cobra.Command {
 		}
 	}
 	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand())
-	section("Set up", c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
+	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
 	section("Confirm and look back", c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.auditCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand())
 	return root

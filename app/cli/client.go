@@ -32,7 +32,7 @@ func (c *cli) clientCommands() *cobra.Command {
 		func(client host.Client) []string {
 			return []string{client.Name, localTime(client.Created), strings.Join(client.Pools, ", ")}
 		})
-	return group("client", "Give AI clients their tokens", add, list, set, c.byName("remove", "Revoke a client's token", "client.remove", "Removed %s."))
+	return group("client", "Give AI clients their tokens", c.installCommand(), c.uninstallCommand(), add, list, set, c.byName("remove", "Revoke a client's token", "client.remove", "Removed %s."))
 }
 
 func (c *cli) clientConfig(token string) []byte {

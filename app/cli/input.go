@@ -11,29 +11,16 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"wicket/host/confirm"
 	"wicket/host/mcplet"
+	"wicket/host/textfile"
 )
 
-// readText reads UTF-8, or UTF-16 with a byte order mark as Windows writes it.
 func readText(r io.Reader, name string) (string, error) {
-	const limit = mcplet.MaxDefaults
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("cannot read %s: %w", name, err)
-	case len(data) > limit:
-		return "", fmt.Errorf("%s is larger than %d MiB", name, limit>>20)
-	case !utf8.Valid(data) || strings.ContainsRune(string(data), 0):
-		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
-	}
-	return string(data), nil
+	return textfile.Read(r, name, mcplet.MaxDefaults)
 }
 
 func readFile(path string) (string, error) {

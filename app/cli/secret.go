@@ -61,7 +61,7 @@ func (c *cli) secretCommands() *cobra.Command {
 	})
 	exempt.Flags().BoolVar(&undo, "undo", false, "redact it again")
 
-	return group("secret", "Keep secrets in the vault", set, list, show, exempt,
+	return group("secret", "Keep secrets in the vault", set, c.secretImportCommand(), list, show, exempt,
 		c.byName("delete", "Move an entry to the trash", "entry.delete", "Moved %s to the trash."),
 		c.byName("restore", "Take an entry out of the trash", "entry.restore", "Restored %s."),
 		c.byName("purge", "Destroy an entry that is in the trash", "entry.purge", "Purged %s."))

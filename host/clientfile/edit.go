@@ -3,6 +3,7 @@ package clientfile
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -133,16 +134,23 @@ func (e *Edit) Remove(entry Entry) {
 	}
 }
 
-// Set changes one text of an entry, if the entry has it.
+// Set changes one text of an entry, if the entry has it and it says something else.
 func (e *Edit) Set(entry Entry, field Field, text string) {
 	at, ok := entry.fields[field]
 	if !ok && field == Headers.Of("Authorization") {
 		at, ok = entry.fields[bareToken]
 		text = strings.TrimPrefix(text, "Bearer ")
 	}
-	if ok && at.text != text {
+	if ok && at.text != text && (field != URL || unescaped(at.text) != unescaped(text)) {
 		e.splices = append(e.splices, splice{at.value, e.file.syntax.literal(text)})
 	}
+}
+
+func unescaped(address string) string {
+	if text, err := url.PathUnescape(address); err == nil {
+		return text
+	}
+	return address
 }
 
 // Apply returns the file as edited. It parses the result, so that an edit can never break a config.

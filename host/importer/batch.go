@@ -3,7 +3,7 @@
 package importer
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -119,9 +119,14 @@ func (b *Batch) Add(file *clientfile.File, entry clientfile.Entry, guarded bool)
 func (b *Batch) admit(d *draft, server upstream.Server) (_ State, _ upstream.Server, origin Origin, err error) {
 	server.Name = serverName(d.entry.Name, d.entry.Project, func(name string) bool { return b.servers[strings.ToLower(name)].Name != "" })
 	pick := b.pick(server.Name, d.guarded)
-	if server, err = d.bind(server, pick.name); err != nil {
+	if server, err = d.bind(server, pick.name); err == nil {
+		err = cmp.Or(b.check(server), pick.check())
+	}
+	if err != nil {
+		// It may lack only a value that cannot wait for the vault, such as its host.
 		for _, entry := range slices.Sorted(maps.Keys(pick.wanted)) {
 			b.ask(server.Name, pick.wanted[entry])
+			err = fmt.Errorf("%w (no value for: %s)", err, pick.wanted[entry].Prompt)
 		}
 		return "", server, origin, err
 	}
@@ -132,9 +137,6 @@ func (b *Batch) admit(d *draft, server upstream.Server) (_ State, _ upstream.Ser
 	if equal, ok := b.launch[origin.Launch]; ok {
 		origin.Server = equal
 		return Same, b.servers[strings.ToLower(equal)], origin, nil
-	}
-	if err := errors.Join(b.check(server), pick.check()); err != nil {
-		return "", server, origin, err
 	}
 	pick.keep()
 	maps.Copy(b.Values, pick.values)

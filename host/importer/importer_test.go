@@ -122,6 +122,7 @@ func TestRemoteServersAndPlaceholders(t *testing.T) {
 		`"url": "https://a.test", "headers": {"Authorization": "Bearer abc", "X-Team": "7"}`:                                       "https://a.test Authorization=«Bearer abc» X-Team=7",
 		`"url": "https://a.test", "bearer_token_env_var": "TOKEN"`:                                                                 "https://a.test Authorization=«Bearer t0k»",
 		`"url": "https://a.test", "headers": {"Authorization": "Bearer <YOUR TOKEN>"}`:                                             "https://a.test Authorization=Bearer «»",
+		`"url": "https://a.test/?key=a%2Fb+c=="`:                                                                                   "https://a.test/?key=«a/b+c==»",
 		`"command": "npx -y server --token abc"`:                                                                                   "-y server --token «abc»",
 		`"command": "x", "env": {"A": "${env:TOKEN}", "B": "$PLAIN", "C": "${DB}"}`:                                                "A=«t0k» B=p C=postgres://a:«pw»@db",
 		`"command": "x", "env": {"A": "${NONE:-d}", "API_KEY": "${PLAIN}", "C": "${NONE:-}"}`:                                      "A=d API_KEY=«p» C=",

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"encoding/hex"
+	"net/url"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -32,7 +33,9 @@ func (t Templates) Fill(value func(entry string) (string, bool)) map[clientfile.
 		complete := true
 		text := mark.ReplaceAllStringFunc(template, func(match string) string {
 			text, ok := value(strings.Trim(match, "\x00"))
-			complete = complete && ok
+			if complete = complete && ok; field == clientfile.URL {
+				return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+			}
 			return text
 		})
 		if complete {

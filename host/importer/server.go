@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -24,6 +25,11 @@ func (d *draft) server() (s upstream.Server, err error) {
 	s = upstream.Server{Project: e.Project, Env: map[string]string{}, Headers: map[string]string{}, Secrets: map[string]string{}}
 	if e.URL != "" {
 		s.URL, s.Transport = d.convert(clientfile.URL, "", strings.TrimSpace(e.URL)), e.Transport
+		for i, v := range d.values { // each is escaped again when it is filled in
+			if text, err := url.PathUnescape(v.text); err == nil {
+				d.values[i].text = text
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
 			s.Headers[name] = d.convert(clientfile.Headers.Of(name), name, e.Headers[name])
 		}
