@@ -18,6 +18,7 @@ import (
 type Client struct {
 	Name    string    `json:"name"`
 	Pools   []string  `json:"pools"`
+	Compact bool      `json:"compact"`
 	Created time.Time `json:"created,omitzero"`
 }
 
@@ -25,7 +26,7 @@ type Client struct {
 func (o Owner) Clients() []Client {
 	var clients []Client
 	for _, c := range o.catalog.Clients.All() {
-		clients = append(clients, Client{c.Name, c.Pools, c.Created})
+		clients = append(clients, Client{c.Name, c.Pools, c.Compact, c.Created})
 	}
 	return clients
 }
@@ -42,7 +43,7 @@ func (o Owner) AddClient(in Client) (Token, error) {
 		return Token{}, err
 	}
 	token := "wkt_" + rand.Text()
-	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Created: time.Now().UTC()}
+	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
 		_, taken := o.catalog.Clients.Get(in.Name)
 		if taken || strings.EqualFold(in.Name, ownerName) || strings.EqualFold(in.Name, hostName) {
@@ -55,14 +56,26 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	return Token{in.Name, token}, err
 }
 
-// SetClient changes a client's pools. Only adding one needs a factor.
-func (o Owner) SetClient(in Client) error {
+// ClientSettings are changes to a client. What is left out stays as it is.
+type ClientSettings struct {
+	Name    string   `json:"name"`
+	Pools   []string `json:"pools,omitzero"`
+	Compact *bool    `json:"compact,omitzero"`
+}
+
+// SetClient changes a client. Only adding a pool needs a factor.
+func (o Owner) SetClient(in ClientSettings) error {
 	return o.apply(func() (change, error) {
 		client, err := find(o.catalog.Clients, "client", in.Name)
 		if err != nil {
 			return change{}, err
 		}
-		return o.givePools("client set", "Set the pools of ", client, in.Pools)
+		pools := in.Pools
+		if pools == nil {
+			pools = client.Pools
+		}
+		client.Compact = *cmp.Or(in.Compact, &client.Compact)
+		return o.givePools("client set", "Change client ", client, pools)
 	})
 }
 
@@ -79,6 +92,9 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 	}
 	client.Pools = pools
 	c.summary = titled(title+client.Name, "Pools", cmp.Or(strings.Join(pools, ", "), "none: only tools with no pool"))
+	if client.Compact {
+		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is shown", "a search tool and a call tool"))
+	}
 	c.writes = one(o.catalog.Clients.Put(client.Name, client))
 	return c, nil
 }

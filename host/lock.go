@@ -94,6 +94,7 @@ func (h *Host) Lock() {
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
 		s.gate.Close()
+		s.catalog.Close()
 		s.vault.Close()
 	}
 }

@@ -8,13 +8,14 @@ import (
 
 	"wicket/host/browser"
 	"wicket/host/confirm"
+	"wicket/host/gate"
 	"wicket/host/passkey"
 	"wicket/store"
 )
 
 // The callers in records of changes. No client can have these names.
 const (
-	ownerName = "owner"
+	ownerName = gate.OwnerName
 	hostName  = "wicket"
 )
 

@@ -10,6 +10,7 @@ import (
 	"wicket/host/entries"
 	"wicket/host/gate"
 	"wicket/host/importer"
+	"wicket/host/oauth"
 	"wicket/host/passkey"
 	"wicket/store"
 )
@@ -26,9 +27,12 @@ type spell struct {
 	pin      *confirm.PINPad
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
+	accounts *oauth.Accounts
 	gate     *gate.Gate
 
 	withheld withheld
+	console  console
+	network  network
 
 	origins       *store.Table[importer.Origin]
 	installations *store.Table[installation] // by app
@@ -51,6 +55,9 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.origins, errs[5] = store.Load[importer.Origin](vault, "origin")
 	s.installations, errs[6] = store.Load[installation](vault, "installation")
 	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	if err := s.loadAccounts(); err != nil {
 		return nil, err
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())

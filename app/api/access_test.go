@@ -96,6 +96,9 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 		t.Errorf("the strict call got %+v", got)
 	}
 
+	try(session, "tool.show", `{"server":"billing","name":"prepare_payment"}`)
+	try(session, "tool.call", `{"server":"billing","name":"prepare_payment","arguments":"{\"invoice\":\"INV-1057\"}"}`)
+
 	try(withPIN, "entry.set", `{"name":"key","value":"hunter2"}`)
 	try(withPIN, "entry.reveal", `{"name":"key"}`)
 	try(withPIN, "entry.exempt", `{"name":"key","exempt":true}`)
@@ -138,6 +141,9 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "server.set", host.ServerSettings{Name: "other", Deny: folder})
 	try(session, "server.restart", `{"name":"other"}`)
 	try(session, "server.remove", `{"name":"other"}`)
+	try(withPIN, "server.add", `{"name":"web","url":"`+authorizer(t)+`"}`)
+	try(withPIN, "server.signin", `{"name":"web"}`)
+	try(session, "server.signout", `{"name":"web"}`)
 
 	snippet := host.Import{Sources: []host.Source{{Text: `"pasted": {"command": "true"}`}}}
 	try(session, "import.find", nil)
@@ -149,6 +155,7 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(withPIN, "client.uninstall", `{"app":"cursor"}`)
 
 	try(withPasskey, "settings.set", `{"browser":["true","--new-window"]}`)
+	try(withPasskey, "settings.set", `{"proxy":"http://localhost:1"}`)
 	try(withPasskey, "pin.set", host.NewPIN{PIN: pin})
 	try(withPasskey, "passkey.add", `{"name":"Phone"}`)
 	try(withPassphrase, "passphrase.set", host.NewPassphrase{Passphrase: passphrase})

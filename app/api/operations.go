@@ -48,6 +48,8 @@ var operations = map[string]operation{
 	"server.remove":     do(host.Owner.RemoveServer),
 	"server.set":        do(host.Owner.SetServer),
 	"server.restart":    do(host.Owner.RestartServer),
+	"server.signin":     do(host.Owner.SignIn),
+	"server.signout":    do(host.Owner.SignOut),
 	"server.inspect":    ask(host.Owner.Inspect),
 	"server.review":     do(host.Owner.Accept),
 	"server.review_all": do(host.Owner.AcceptAll),
@@ -55,6 +57,8 @@ var operations = map[string]operation{
 	"server.logs":       ask(host.Owner.ServerLog),
 
 	"tool.list":     look(host.Owner.Tools),
+	"tool.show":     ask(host.Owner.ShowTool),
+	"tool.call":     ask(host.Owner.CallTool),
 	"tool.set":      do(host.Owner.SetTool),
 	"tool.withdraw": do(host.Owner.WithdrawTool),
 

@@ -92,8 +92,9 @@ func (c *cli) root() *cobra.Command {
 	}
 	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand())
 	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
-	section("Confirm and look back", c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.auditCommands())
-	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand())
+	section("Call, confirm and look back", c.callCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.auditCommands())
+	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
+		c.proxyCommand(), c.rootsCommand())
 	return root
 }
 

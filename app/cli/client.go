@@ -15,22 +15,29 @@ import (
 
 func (c *cli) clientCommands() *cobra.Command {
 	var pools []string
+	var compact bool
 	add := command("add NAME", "Add a client, and print its token once", 1, func(args []string) error {
-		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools})
+		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools, Compact: compact})
 		if err != nil {
 			return err
 		}
 		return c.report(token, "Added %s. Put this in its MCP config; the token is not shown again.\n\n%s", token.Name, c.clientConfig(token.Token))
 	})
-	set := command("set NAME", "Replace a client's pools with those given", 1, func(args []string) error {
-		return c.change("client.set", host.Client{Name: args[0], Pools: pools}, "Set the pools of %s.", args[0])
+	var set *cobra.Command
+	set = command("set NAME", "Replace a client's pools, or switch its compact mode", 1, func(args []string) error {
+		in := host.ClientSettings{Name: args[0], Pools: pools, Compact: ifGiven(set, "compact", &compact)}
+		if in.Pools == nil && in.Compact == nil {
+			return usagef(`give --pool (--pool "" for none) or --compact`)
+		}
+		return c.change("client.set", in, "Changed %s.", args[0])
 	})
 	for _, cmd := range []*cobra.Command{add, set} {
 		cmd.Flags().StringSliceVar(&pools, "pool", nil, "a `pool` that it may use, beside the tools that have none")
+		cmd.Flags().BoolVar(&compact, "compact", false, "show it only a search tool and a call tool, for a big catalogue")
 	}
 	list := list(c, "List the clients", "client.list", "No clients. Add one with `wicket client add NAME`.", "NAME\tADDED\tPOOLS",
 		func(client host.Client) []string {
-			return []string{client.Name, localTime(client.Created), strings.Join(client.Pools, ", ")}
+			return []string{client.Name + when(client.Compact, " (compact)"), localTime(client.Created), strings.Join(client.Pools, ", ")}
 		})
 	return group("client", "Give AI clients their tokens", c.installCommand(), c.uninstallCommand(), add, list, set, c.byName("remove", "Revoke a client's token", "client.remove", "Removed %s."))
 }

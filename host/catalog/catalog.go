@@ -32,6 +32,7 @@ type Client struct {
 	Name      string    `json:"name"`
 	TokenHash string    `json:"token_hash"`
 	Pools     []string  `json:"pools"`
+	Compact   bool      `json:"compact,omitzero"` // it is shown a search tool and a call tool in place of all others
 	Created   time.Time `json:"created"`
 }
 
@@ -64,6 +65,7 @@ type Catalog struct {
 	reviews *store.Table[review]
 
 	current atomic.Pointer[snapshot]
+	index   index
 }
 
 // snapshot is the tables in the form that a call needs.

@@ -86,10 +86,9 @@ type List struct {
 // maxLists bounds the lists that a directory keeps ready.
 const maxLists = 32
 
-// Tools returns a view's tools, less those that the session's own connections turn out not to have.
-func (d *Directory) Tools(v View, conns map[string]*upstream.Conn) *List {
-	var chosen []*Listed
-	key := []byte(v.Server)
+// choose returns a view's tools, less those that the session's own connections turn out not to have, and a key for that set.
+func (d *Directory) choose(v View, conns map[string]*upstream.Conn) (chosen []*Listed, key []byte) {
+	key = []byte(v.Server)
 	for _, name := range d.Servers(v) {
 		key = append(append(key, '/'), name...)
 		for i, tool := range d.Shelves[name].Tools {
@@ -99,6 +98,15 @@ func (d *Directory) Tools(v View, conns map[string]*upstream.Conn) *List {
 			}
 		}
 	}
+	return chosen, key
+}
+
+// Tools returns a view's list, given its session's connections.
+func (d *Directory) Tools(v View, conns map[string]*upstream.Conn) *List {
+	if v.Client.Compact {
+		return compactList
+	}
+	chosen, key := d.choose(v, conns)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.lists[string(key)] == nil {

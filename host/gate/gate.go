@@ -41,6 +41,7 @@ const (
 type Call struct {
 	Method    string
 	TokenHash string
+	Owner     bool            // in place of a token: the call is from the owner's own screen or command
 	Caller    upstream.Caller // whose Back is never nil
 	Server    string          // the server whose own names the caller uses, or "" for aliases
 	Params    wire.Object     // as the caller sent them
@@ -53,6 +54,9 @@ type Call struct {
 }
 
 const toolCall = "tools/call"
+
+// OwnerName is the caller of the owner's own calls and changes. No client can have it.
+const OwnerName = "owner"
 
 // Parts are what a Gate works with.
 type Parts struct {
@@ -119,6 +123,9 @@ func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 	if call.Method != toolCall && call.Refused == nil {
 		return g.relay(ctx, p)
 	}
+	if g.unwrap(p) {
+		return g.search(p)
+	}
 	if refusal := g.admit(p); refusal != nil {
 		return g.refuse(p, refusal)
 	}
@@ -173,6 +180,10 @@ func (g *Gate) admit(p *passage) *refusal {
 }
 
 func (g *Gate) identify(p *passage) *refusal {
+	if p.Owner {
+		p.client = catalog.Client{Name: OwnerName}
+		return nil
+	}
 	var known bool
 	if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known {
 		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
@@ -201,9 +212,11 @@ func (g *Gate) authorize(p *passage) *refusal {
 	switch {
 	case !p.view().Includes(p.server, route.Server.Project):
 		return notFound(p.name, "its server belongs to another project")
-	case !route.Policy.VisibleTo(mcplet.Model):
+	case p.Owner && !route.Policy.VisibleTo(mcplet.App):
+		return notFound(p.name, "the tool is not visible to an app")
+	case !p.Owner && !route.Policy.VisibleTo(mcplet.Model):
 		return notFound(p.name, "the tool is not visible to a model")
-	case !p.client.Reaches(route.Policy.Pool):
+	case !p.Owner && !p.client.Reaches(route.Policy.Pool):
 		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
 	case route.Changed:
 		return needsReview(route)

@@ -120,7 +120,7 @@ func (g *Gateway) refuse(q *request, err error) {
 	}
 	why := mcplet.Errorf(code, "Wicket refused the message: %v", err)
 	call := gate.Call{
-		TokenHash: q.view.Client.TokenHash, Server: q.view.Server, Caller: upstream.Caller{Back: nobody{}}, Patience: time.Now(), Refused: why,
+		TokenHash: q.view.Client.TokenHash, Server: q.view.Server, Caller: upstream.Caller{Back: upstream.Nobody{}}, Patience: time.Now(), Refused: why,
 	}
 	if q.Method == "tools/call" {
 		call.Params = q.Params.Members
@@ -145,13 +145,4 @@ func (q *request) tools(s *session) wire.Reply {
 func (q *request) meta() wire.Object {
 	meta, _ := wire.Split(q.Params.Members.Find("_meta").Value, 1)
 	return meta
-}
-
-// nobody is the way back for a request that has none.
-type nobody struct{}
-
-func (nobody) Notify(string, wire.Object) {}
-
-func (nobody) Ask(context.Context, []upstream.Question) ([]wire.Reply, error) {
-	return nil, errors.New("the client cannot be asked at this point")
 }

@@ -50,7 +50,7 @@ func (g *Gateway) listenModern(q *request, s *session) {
 		return
 	}
 	subscription := func(ctx context.Context, method, uri string) bool {
-		call := q.call(upstream.Caller{Session: &s.Session, Back: nobody{}, Capabilities: q.meta().Find(mcp.MetaKeyClientCapabilities).Value}, 0)
+		call := q.call(upstream.Caller{Session: &s.Session, Back: upstream.Nobody{}, Capabilities: q.meta().Find(mcp.MetaKeyClientCapabilities).Value}, 0)
 		call.Method, call.Params = method, wire.Object{{Name: "uri", Value: wire.Quote(uri)}}
 		return g.options.Call(ctx, call).Error == nil
 	}

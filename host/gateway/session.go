@@ -187,7 +187,7 @@ func (b backgroundPeer) Notify(method string, params wire.Object) {
 
 func (b backgroundPeer) Ask(ctx context.Context, questions []upstream.Question) ([]wire.Reply, error) {
 	if b.Modern {
-		return nobody{}.Ask(ctx, questions)
+		return upstream.Nobody{}.Ask(ctx, questions)
 	}
 	return (&legacyPeer{s: b.session}).Ask(ctx, questions)
 }

@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"sync"
 
@@ -16,6 +17,17 @@ type Peer interface {
 	Notify(method string, params wire.Object)
 	// Ask puts a server's questions to the caller, and returns a reply for each. One that was left out is zero.
 	Ask(ctx context.Context, questions []Question) ([]wire.Reply, error)
+}
+
+// Nobody is the way back for a request that has none.
+type Nobody struct{}
+
+// Notify drops the notification.
+func (Nobody) Notify(string, wire.Object) {}
+
+// Ask fails.
+func (Nobody) Ask(context.Context, []Question) ([]wire.Reply, error) {
+	return nil, errors.New("the caller cannot be asked at this point")
 }
 
 // A Question is a server's request of its caller: for sampling, elicitation or roots.

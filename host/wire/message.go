@@ -19,8 +19,7 @@ type Message struct {
 	Error  jsontext.Value
 }
 
-// Parse reads one message. It turns the line breaks in data, which valid JSON has
-// only between tokens, into spaces, so that any part of it can be framed as a line.
+// Parse reads one message. It flattens data, so that any part of it can be framed as a line.
 // On an error the message still has its ID and Method, where they could be found.
 func Parse(data []byte) (Message, error) {
 	object, err := Split(data, 2)
@@ -41,6 +40,12 @@ func Parse(data []byte) (Message, error) {
 	if object.Text("jsonrpc") != "2.0" {
 		return m, errors.New(`the message lacks "jsonrpc": "2.0"`)
 	}
+	Flatten(data)
+	return m, nil
+}
+
+// Flatten turns the line breaks in valid JSON, which has them only between tokens, into spaces.
+func Flatten(data []byte) {
 	for _, lineBreak := range []byte("\r\n") {
 		for rest := data; ; {
 			i := bytes.IndexByte(rest, lineBreak)
@@ -50,7 +55,6 @@ func Parse(data []byte) (Message, error) {
 			rest[i], rest = ' ', rest[i+1:]
 		}
 	}
-	return m, nil
 }
 
 // edge is how much of each end of an unreadable message is searched for its id.
