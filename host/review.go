@@ -50,7 +50,9 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
-	if err := o.survey(server); err != nil {
+	if err := o.survey(server); errors.Is(err, upstream.ErrSignIn) {
+		return Review{}, fmt.Errorf("server %[1]s wants you to sign in; run `wicket server signin %[1]s`, and review it again", in.Name)
+	} else if err != nil {
 		log, _ := o.ServerLog(Named{in.Name})
 		log = slices.DeleteFunc(log, func(line string) bool { return strings.HasPrefix(line, "wicket: ") })
 		return Review{}, fmt.Errorf("%w. Check its settings and secrets, and review it again%s",

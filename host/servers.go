@@ -10,18 +10,20 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/host/mcplet"
+	"wicket/host/oauth"
 	"wicket/host/upstream"
 )
 
 // ServerState is a server with its counts of tools and processes.
 type ServerState struct {
 	upstream.Server
-	Reviewed   bool     `json:"reviewed"`
-	Routed     int      `json:"routed"`
-	Unreviewed int      `json:"unreviewed"`
-	Running    int      `json:"running"`
-	Withheld   []string `json:"withheld"` // sessions' folders that it was kept from, which the owner may allow
-	Trouble    string   `json:"trouble"`  // why it last failed, if it has not started since
+	Reviewed   bool        `json:"reviewed"`
+	Routed     int         `json:"routed"`
+	Unreviewed int         `json:"unreviewed"`
+	Running    int         `json:"running"`
+	Withheld   []string    `json:"withheld"` // sessions' folders that it was kept from, which the owner may allow
+	Trouble    string      `json:"trouble"`  // why it last failed, if it has not started since
+	SignIn     oauth.State `json:"sign_in"`
 }
 
 // Servers lists the servers.
@@ -29,6 +31,7 @@ func (o Owner) Servers() []ServerState {
 	var states []ServerState
 	for _, server := range o.catalog.Servers.All() {
 		state := ServerState{Server: server, Running: o.gate.Servers.Running(server.Name), Withheld: o.withheld.of(server)}
+		state.SignIn = o.accounts.State(server)
 		if err := o.gate.Servers.Trouble(server.Name); err != nil {
 			state.Trouble = confirm.Visible(err.Error())
 		}
@@ -150,7 +153,8 @@ func (o Owner) RemoveServer(in Named) error {
 	return o.apply(func() (change, error) {
 		_, err := find(o.catalog.Servers, "server", in.Name)
 		return change{
-			name: "server remove", server: in.Name, summary: titled("Remove server " + in.Name), writes: o.catalog.Forget(in.Name),
+			name: "server remove", server: in.Name, summary: titled("Remove server " + in.Name),
+			writes: append(o.catalog.Forget(in.Name), o.accounts.Forget(in.Name)),
 			then: func() {
 				o.gate.Servers.Restart(in.Name)
 				o.declineAll(func(s confirm.Summary) bool { return s.Server == in.Name })

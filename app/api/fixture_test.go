@@ -105,6 +105,9 @@ func (w *wicket) call(ctx context.Context, token string, factor host.Proof, name
 		if page.Code != "" {
 			use = func(at authenticator.Page) error { return w.key.Enrol(at, page.Code) }
 		}
+		if page.Port != 0 {
+			use = func(authenticator.Page) error { return visit(page.URL) }
+		}
 		if err := use(authenticator.Page(page.URL)); err != nil {
 			w.t.Errorf("%s: %v", name, err)
 			cancel()

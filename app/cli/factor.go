@@ -56,7 +56,7 @@ func (c *cli) browserCommand() *cobra.Command {
 	var system bool
 	cmd := &cobra.Command{
 		Use:     "browser [flags] [-- COMMAND [ARGUMENT...]]",
-		Short:   "Show or choose the browser for passkey pages",
+		Short:   "Show or choose the browser for passkey and sign-in pages",
 		Example: "  wicket browser -- firefox --new-window\n  wicket browser --system",
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			settings := host.Settings{Browser: args}
@@ -64,7 +64,7 @@ func (c *cli) browserCommand() *cobra.Command {
 			case system && len(args) > 0:
 				return usagef("give --system or a command, not both")
 			case system || len(args) > 0:
-				_, err = fetch[any](c, "settings.set", settings)
+				_, err = fetch[any](c, "settings.set", host.NewSettings{Browser: &args})
 			default:
 				settings, err = fetch[host.Settings](c, "settings.get", nil)
 			}

@@ -3,8 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"time"
 
@@ -97,11 +97,11 @@ func (c *cli) asOwner(work func(owner) error) (err error) {
 	if err != nil {
 		return err
 	}
-	transport, err := control.Transport(key)
+	client, err := controlClient(address, key, os.Stderr)
 	if err != nil {
 		return err
 	}
-	return work(owner{c, &api.Client{URL: "https://" + address.Control, Transport: transport, OnPage: printPage}})
+	return work(owner{c, client})
 }
 
 // call runs an operation. Where the passphrase is not enough, it goes on to the passkey.
@@ -113,14 +113,10 @@ func (o owner) call(name string, input, result any) error {
 	return err
 }
 
-func printPage(page passkey.Page) {
-	fmt.Fprintf(os.Stderr, "Use your passkey at %s\n", page.URL)
-	if address, err := url.Parse(page.URL); err == nil && os.Getenv("SSH_CONNECTION") != "" {
-		fmt.Fprintf(os.Stderr, "From your own machine, first run: ssh -N -L %[1]s:localhost:%[1]s THIS_HOST\n", address.Port())
-	}
-	if page.Code != "" {
-		fmt.Fprintf(os.Stderr, "Type this code there: %s\n", page.Code)
-	}
+// controlClient returns a client that proves the vault key to the host, and has the host prove it too.
+func controlClient(address home.Address, key store.Key, pages io.Writer) (*api.Client, error) {
+	transport, err := control.Transport(key)
+	return &api.Client{URL: "https://" + address.Control, Transport: transport, OnPage: func(page passkey.Page) { printPage(pages, page) }}, err
 }
 
 // fetch runs one operation as the owner.

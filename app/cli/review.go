@@ -37,8 +37,8 @@ func (o owner) review(inspection host.Inspection, accept, full bool) (err error)
 	if o.attended() {
 		fmt.Fprintf(os.Stderr, "Starting %s…\n", inspection.Name)
 	}
-	var review host.Review
-	if err := o.call("server.inspect", inspection, &review); err != nil {
+	review, err := o.inspect(inspection)
+	if err != nil {
 		return err
 	}
 	if !o.json {

@@ -36,6 +36,8 @@ func (c *cli) serverCommands() *cobra.Command {
 		return c.report(text, "%s", strings.TrimSuffix(text, "\n"))
 	})
 	return group("server", "Add and review MCP servers", c.serverAddCommand(), list, c.reviewCommand(), c.serverSetCommand(), defaults, logs,
+		c.byName("signin", "Sign in to a remote server, in your browser", "server.signin", "Signed in to %s."),
+		c.byName("signout", "Drop a remote server's tokens", "server.signout", "Signed out of %s."),
 		c.byName("restart", "End a server's processes; the next call starts it again", "server.restart", "Restarted %s."),
 		c.byName("remove", "Remove a server; its entries stay", "server.remove", "Removed %s."))
 }

@@ -58,6 +58,7 @@ func (e Entry) Secrets() []redact.Secret {
 // Entries is the table of entries, with matchers over it.
 type Entries struct {
 	*store.Table[Entry]
+	Also     func() []redact.Secret // more to redact, such as OAuth tokens; set it before sharing the entries
 	matchers atomic.Pointer[matchers]
 }
 
@@ -82,6 +83,9 @@ func (e *Entries) Refresh() {
 	var secrets []redact.Secret
 	for _, entry := range e.All() {
 		secrets = append(secrets, entry.Secrets()...)
+	}
+	if e.Also != nil {
+		secrets = append(secrets, e.Also()...)
 	}
 	if old := e.matchers.Load(); old != nil && slices.Equal(old.secrets, secrets) {
 		return

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/sync/singleflight"
 
-	"wicket/host/redact"
 	"wicket/host/remote"
 	"wicket/host/upstream"
 	"wicket/store"
@@ -32,6 +31,7 @@ const (
 
 // An account is what the vault holds for one server.
 type account struct {
+	Server string `json:"server"`
 	// The tokens go only to a server with this URL, whose secrets fill it in to this origin.
 	URL    string `json:"url"`
 	Origin string `json:"origin"`
@@ -54,8 +54,9 @@ type account struct {
 
 // Options are what [Accounts] needs of the host.
 type Options struct {
-	// Commit runs plan and makes its changes, with no other change in between. It fails if the server has been removed.
-	Commit func(server upstream.Server, plan func() []store.Change) error
+	// Commit runs plan and makes its changes, with the record if there is one, and no other change in between.
+	// It fails if the server has been removed.
+	Commit func(server upstream.Server, record *store.Record, plan func() []store.Change) error
 	// Needed is told when a server starts to need the owner.
 	Needed func(server string)
 }
@@ -73,7 +74,14 @@ type Accounts struct {
 // Load reads the accounts of a vault.
 func Load(vault *store.Vault, options Options) (*Accounts, error) {
 	table, err := store.Load[account](vault, "oauth")
-	return &Accounts{options: options, table: table, given: map[string]given{}}, err
+	if err != nil {
+		return nil, err
+	}
+	a := &Accounts{options: options, table: table, given: map[string]given{}}
+	for _, stored := range table.All() {
+		a.remember(stored)
+	}
+	return a, nil
 }
 
 // State returns a server's state.
@@ -112,7 +120,7 @@ func (c *Client) name() string { return c.target.Server.Name }
 
 // account returns what is stored for the server, if it was stored for this address.
 func (c *Client) account() account {
-	blank := account{URL: c.target.Server.URL, Origin: remote.Origin(c.url)}
+	blank := account{Server: c.name(), URL: c.target.Server.URL, Origin: remote.Origin(c.url)}
 	if stored, _ := c.accounts.table.Get(c.name()); stored.URL == blank.URL && stored.Origin == blank.Origin {
 		return stored
 	}
@@ -120,9 +128,10 @@ func (c *Client) account() account {
 }
 
 // update stores the account as edit leaves it, if that reports true.
-func (c *Client) update(edit func(*account) bool) error {
-	return c.accounts.options.Commit(c.target.Server, func() []store.Change {
+func (c *Client) update(record *store.Record, edit func(*account) bool) error {
+	return c.accounts.options.Commit(c.target.Server, record, func() []store.Change {
 		if stored := c.account(); edit(&stored) {
+			c.accounts.remember(stored)
 			return []store.Change{c.accounts.table.Put(c.name(), stored)}
 		}
 		return nil
@@ -132,7 +141,7 @@ func (c *Client) update(edit func(*account) bool) error {
 // Challenged notes that the server wants a sign-in, or one with more scopes. Any tokens stay, as they may be good for other calls.
 func (c *Client) Challenged(challenge []string) error {
 	var news bool
-	err := c.update(func(a *account) bool {
+	err := c.update(nil, func(a *account) bool {
 		news = !a.Needed
 		changed := news || !slices.Equal(a.Challenge, challenge)
 		a.Needed, a.Challenge = true, challenge
@@ -142,30 +151,4 @@ func (c *Client) Challenged(challenge []string) error {
 		c.accounts.options.Needed(c.name())
 	}
 	return fmt.Errorf("%w; the owner can do that in Wicket, or with `wicket server signin %s`", upstream.ErrSignIn, c.name())
-}
-
-// maxGiven is how many of a server's past and present tokens are redacted.
-const maxGiven = 64
-
-type given struct {
-	secrets []redact.Secret
-	matcher *redact.Matcher
-}
-
-// Given matches the server's tokens, with those that have been replaced since the vault was unlocked.
-func (c *Client) Given() *redact.Matcher { return c.remember(c.account()) }
-
-// remember adds an account's secrets to those that are redacted.
-func (c *Client) remember(a account) *redact.Matcher {
-	c.accounts.mu.Lock()
-	defer c.accounts.mu.Unlock()
-	g := c.accounts.given[c.name()]
-	for _, value := range []string{a.ClientSecret, a.Refresh, a.Access} {
-		if secret := (redact.Secret{Entry: c.name() + ".oauth", Value: value}); value != "" && !slices.Contains(g.secrets, secret) {
-			g.secrets = append(g.secrets[max(0, len(g.secrets)+1-maxGiven):], secret)
-			g.matcher = redact.NewMatcher(g.secrets)
-		}
-	}
-	c.accounts.given[c.name()] = g
-	return g.matcher
 }

@@ -28,7 +28,6 @@ func past(t time.Time) bool { return !t.IsZero() && time.Now().After(t) }
 // Token returns the access token, or "" if there is none. It renews one that is about to expire, or that the server has rejected.
 func (c *Client) Token(ctx context.Context, rejected string) (string, error) {
 	seen := c.account()
-	c.remember(seen)
 	if seen.Refresh == "" || seen.Access != rejected && !past(seen.Renew) {
 		return seen.Access, nil
 	}
@@ -64,12 +63,11 @@ func (c *Client) refresh(ctx context.Context, seen account) error {
 	} else if err != nil {
 		return c.explain(err)
 	}
-	return c.update(func(a *account) bool {
+	return c.update(nil, func(a *account) bool {
 		if !unchanged(*a) {
 			return false // the owner has signed in or out meanwhile
 		}
 		a.take(token)
-		c.remember(*a)
 		return true
 	})
 }

@@ -15,14 +15,15 @@ import (
 	"golang.org/x/oauth2"
 
 	"wicket/host/remote"
+	"wicket/store"
 )
 
 // patience is how long the owner has to sign in.
 const patience = 10 * time.Minute
 
-// SignIn has the owner authorize Wicket in the browser, and stores the tokens. Show is given the
-// page to open, and the loopback port to which that will send the browser back.
-func (c *Client) SignIn(ctx context.Context, show func(page string, port int)) error {
+// SignIn has the owner authorize Wicket in the browser, and stores the tokens with the record.
+// Show is given the page to open, and the loopback port to which that will send the browser back.
+func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(page string, port int)) error {
 	if c.url.Scheme != "https" && !remote.IsLoopback(c.url) {
 		return errors.New("a token must not cross the network in the clear; add the server by its https address")
 	}
@@ -46,7 +47,7 @@ func (c *Client) SignIn(ctx context.Context, show func(page string, port int)) e
 	}
 	defer back.Close()
 
-	after := account{URL: before.URL, Origin: before.Origin}
+	after := account{Server: before.Server, URL: before.URL, Origin: before.Origin}
 	config := c.config(before, back.address())
 	config.AuthorizationCodeFetcher = func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 		page, err := url.Parse(args.URL)
@@ -72,8 +73,7 @@ func (c *Client) SignIn(ctx context.Context, show func(page string, port int)) e
 	if err != nil {
 		return c.explainSignIn(err)
 	}
-	c.remember(after)
-	return c.update(func(a *account) bool {
+	return c.update(record, func(a *account) bool {
 		*a = after
 		return true
 	})

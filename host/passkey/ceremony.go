@@ -27,10 +27,11 @@ const (
 	codeTries    = 3
 )
 
-// A Page is where the owner finds a ceremony.
+// A Page is where the owner finds a ceremony, or signs in to a server.
 type Page struct {
 	URL  string `json:"url"`
 	Code string `json:"code,omitempty"` // to type into an enrolment page
+	Port int    `json:"port,omitzero"`  // for a server's sign-in page, the loopback port that it returns to
 }
 
 // A ceremony is one visit to the passkey page. An attempt is a begin and a finish, and may be repeated.
@@ -85,7 +86,7 @@ func (c *ceremony) run(ctx context.Context, pages fs.FS, show func(Page)) error 
 	loopback.Pages(mux, pages, path, "passkey.html")
 	mux.HandleFunc("POST "+path+"{step}", c.serve)
 	port.Serve(mux)
-	show(Page{port.PageURL() + path, c.code})
+	show(Page{URL: port.PageURL() + path, Code: c.code})
 
 	<-c.life.Done()
 	if err := context.Cause(c.life); !errors.Is(err, errFinished) {

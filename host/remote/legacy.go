@@ -42,10 +42,10 @@ func (l *link) openLegacy(ctx context.Context) error {
 func (t *legacy) relay() {
 	for t.link.life.Err() == nil {
 		// Any other error, even one that wraps EOF, is an event that is not JSON-RPC. That is skipped.
-		switch message, err := t.conn.Read(t.link.life); err { //nolint:errorlint // see above
+		switch message, err := t.conn.Read(t.link.life); err {
 		case nil:
 			t.link.deliver(encode(message))
-		case io.EOF:
+		case io.EOF: //nolint:errorlint // see above
 			t.link.end(fmt.Errorf("the server ended its event stream, or sent a message past %d MiB", wire.MaxSize>>20))
 		}
 	}
