@@ -126,10 +126,10 @@ func (s *webServer) received(match func(webRequest) bool) []webRequest {
 	return slices.DeleteFunc(slices.Clone(s.requests), func(r webRequest) bool { return match != nil && !match(r) })
 }
 
-func (s *webServer) wantCalls(t *testing.T, tool string, n int) {
+func (s *webServer) wantOneCall(t *testing.T, tool string) {
 	t.Helper()
-	if got := len(s.received(func(r webRequest) bool { return r.calls(tool) })); got != n {
-		t.Errorf("the server got %d calls of %s, want %d", got, tool, n)
+	if got := len(s.received(func(r webRequest) bool { return r.calls(tool) })); got != 1 {
+		t.Errorf("the server got %d calls of %s, want one", got, tool)
 	}
 }
 

@@ -106,8 +106,8 @@ func TestOnlySettingsChooseTheProxy(t *testing.T) {
 	w.CLI("proxy", strings.Replace(proxy.URL, "//", "//me:${secret:proxy}@", 1))
 	w.CLI("browser", "--system") // which leaves the other settings alone
 	w.Dial(w.AddClient("second")).Call("web__look", `{}`).WantOK()
-	s.wantCalls(t, "look", 1)
-	proxy.wantCalls(t, "look", 1) // it plays the server too
+	s.wantOneCall(t, "look")
+	proxy.wantOneCall(t, "look") // it plays the server too
 	sent := http.Request{Header: http.Header{"Authorization": proxy.received(nil)[0].Header["Proxy-Authorization"]}}
 	if _, password, _ := sent.BasicAuth(); password != "p@ss/word" {
 		t.Errorf("the proxy got the password %q", password)

@@ -118,7 +118,7 @@ func TestAForgottenHTTPSessionIsReplaced(t *testing.T) {
 			call := c.Go("web__send", `{}`)
 			w.Approve(w.Held())
 			call.Wait().WantOK()
-			s.wantCalls(t, "send", 1)
+			s.wantOneCall(t, "send")
 		})
 	}
 }
@@ -149,7 +149,7 @@ func TestAnActionWhoseLinkDropsIsNeverRepeated(t *testing.T) {
 			w.Approve(w.Held())
 			call.Wait()
 			c.Call("web__look", `{}`).WantOK()
-			s.wantCalls(t, "send", 1)
+			s.wantOneCall(t, "send")
 			w.WantOutcomes("unknown", "ok")
 		})
 	}
