@@ -36,7 +36,7 @@ func Find(spec Spec) (string, error) {
 	if spec.own()["PATH"] != "" {
 		looked = slices.Insert(looked, 0, "the server's own PATH")
 	}
-	err := fmt.Errorf("cannot find %q in %s; give its full path, or install it and restart Wicket",
+	err := fmt.Errorf("cannot find %q in %s; install it in one of those, or give its full path",
 		spec.Command, strings.Join(looked, ", "))
 	if loginErr != nil {
 		err = fmt.Errorf("%w (your login PATH is unknown: %w)", err, loginErr)

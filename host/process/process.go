@@ -3,7 +3,8 @@
 //
 // The server's environment is a short list of ordinary variables from the owner's login
 // environment, plus what its [Spec] names. Its tree of processes is a process group on Unix and a
-// Job Object on Windows, and ends when the server exits, is closed, or the host dies.
+// Job Object on Windows, and ends when the server exits, is closed, or the host dies. The container
+// of a `docker run` is removed with it.
 package process
 
 import (
@@ -60,18 +61,19 @@ func Command(spec Spec) (*exec.Cmd, error) {
 
 // Start runs spec. The caller must close the Process, even after it has exited.
 func Start(spec Spec) (*Process, error) {
+	spec, inside := labelled(spec)
 	cmd, err := Command(spec)
 	if err != nil {
 		return nil, err
 	}
-	p, err := start(cmd)
+	p, err := start(cmd, inside)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", spec.Command, err)
 	}
 	return p, nil
 }
 
-func start(cmd *exec.Cmd) (*Process, error) {
+func start(cmd *exec.Cmd, inside *container) (*Process, error) {
 	stdin, childIn, err := pipeTo()
 	if err != nil {
 		return nil, err
@@ -84,7 +86,7 @@ func start(cmd *exec.Cmd) (*Process, error) {
 	defer childOut.Close()
 
 	cmd.Stdin, cmd.Stdout = childIn, childOut
-	endTree, err := startTree(cmd)
+	endTree, err := startTree(cmd, inside)
 	if err != nil {
 		return nil, errors.Join(err, stdin.Close(), stdout.Close())
 	}

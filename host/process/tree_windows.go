@@ -1,13 +1,17 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -44,8 +48,9 @@ func command(path string, args []string) (*exec.Cmd, error) {
 }
 
 // startTree starts cmd in a Job Object, and returns a function that ends all that is in it.
-// Windows does the same when the host dies, since that closes the job's only handle.
-func startTree(cmd *exec.Cmd) (end func(), err error) {
+// Windows does the same when the host dies, since that closes the job's only handle,
+// but then nothing is left to remove a container.
+func startTree(cmd *exec.Cmd, inside *container) (end func(), err error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, err
@@ -53,6 +58,9 @@ func startTree(cmd *exec.Cmd) (end func(), err error) {
 	end = sync.OnceFunc(func() {
 		_ = windows.TerminateJobObject(job, 1) // closing alone would report exit status 0
 		_ = windows.CloseHandle(job)
+		if inside != nil {
+			inside.remove(cmd)
+		}
 	})
 	// Suspended, so that it can start nothing before it is in the job.
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW
@@ -67,6 +75,22 @@ func startTree(cmd *exec.Cmd) (end func(), err error) {
 		return nil, err
 	}
 	return end, nil
+}
+
+// remove has the engine that client reached remove the container.
+func (c *container) remove(client *exec.Cmd) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	engine := func(args ...string) string {
+		cmd := exec.CommandContext(ctx, client.Path, slices.Concat(c.options, args)...)
+		cmd.Dir, cmd.Env, cmd.WaitDelay = client.Dir, client.Env, stderrGrace
+		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+		out, _ := cmd.Output() // an engine that is down runs no container
+		return string(out)
+	}
+	for id := range strings.FieldsSeq(engine("ps", "--all", "--quiet", "--filter", "label="+c.label)) {
+		engine("rm", "--force", id)
+	}
 }
 
 func newJob() (windows.Handle, error) {
