@@ -76,6 +76,7 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	} {
 		try(session, name, nil)
 	}
+	try(session, "doctor", nil)
 	try(session, "record.show", `{"seq":1}`)
 	try(session, "demo.step", `{"step":"look"}`)
 
@@ -98,6 +99,10 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 
 	try(session, "tool.show", `{"server":"billing","name":"prepare_payment"}`)
 	try(session, "tool.call", `{"server":"billing","name":"prepare_payment","arguments":"{\"invoice\":\"INV-1057\"}"}`)
+
+	try(withPIN, "grant.add", `{"client":"editor","server":"mail","tools":["send_message"],"count":1}`)
+	try(session, "grant.list", nil)
+	try(session, "grant.revoke", host.Identified{ID: get[[]host.Grant](w, noFactor, "grant.list", nil)[0].ID})
 
 	try(withPIN, "entry.set", `{"name":"key","value":"hunter2"}`)
 	try(withPIN, "entry.reveal", `{"name":"key"}`)

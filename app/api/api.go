@@ -56,6 +56,9 @@ const maxSessions = 32
 type Request struct {
 	Input  jsontext.Value `json:"input"`
 	Factor host.Proof     `json:"factor,omitzero"`
+	// Kept says that a key holder unwrapped its key for an earlier request. It then has only
+	// a session's standing: its key is no factor, and does not forgive wrong PINs.
+	Kept bool `json:"kept,omitzero"`
 }
 
 // A Line is one line of a reply.
@@ -146,7 +149,7 @@ func (a *API) run(r *http.Request, keyHolder *host.Session, send func(Line[any])
 	}
 	c := call{API: a, ctx: r.Context(), token: token, input: request.Input, send: send}
 	if op.access == owner {
-		request.Factor.HasKey = keyHolder != nil
+		request.Factor.HasKey = keyHolder != nil && !request.Kept
 		request.Factor.ShowPage = func(page passkey.Page) { send(Line[any]{Page: &page}) }
 		var done func()
 		c.owner, done = session.Request(c.ctx, request.Factor)

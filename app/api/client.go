@@ -20,6 +20,7 @@ type Client struct {
 	URL       string
 	Token     string
 	Transport http.RoundTripper
+	Kept      bool               // see [Request]
 	OnPage    func(passkey.Page) // needed only for a request that opens one
 	OnEvent   func(host.Topic)   // needed only for events
 }
@@ -33,7 +34,7 @@ func (c *Client) Call(ctx context.Context, name string, input, result any) error
 func (c *Client) CallWith(ctx context.Context, factor host.Proof, name string, input, result any) error {
 	encoded, err := json.Marshal(input)
 	if err == nil {
-		encoded, err = json.Marshal(Request{encoded, factor})
+		encoded, err = json.Marshal(Request{encoded, factor, c.Kept})
 	}
 	if err != nil {
 		return errors.New("the input is not UTF-8 text")

@@ -36,12 +36,17 @@ var operations = map[string]operation{
 
 	"events":    with(owner, call.events),
 	"about":     with(owner, call.about),
+	"doctor":    look(host.Owner.Doctor),
 	"demo.step": with(owner, call.stepDemo),
 
 	"confirmation.list":    look(host.Owner.Confirmations),
 	"confirmation.ended":   look(host.Owner.Ended),
 	"confirmation.approve": do(host.Owner.Approve),
 	"confirmation.decline": do(host.Owner.Decline),
+
+	"grant.list":   look(host.Owner.Grants),
+	"grant.add":    ask(host.Owner.AddGrant),
+	"grant.revoke": do(host.Owner.RevokeGrant),
 
 	"server.list":       look(host.Owner.Servers),
 	"server.add":        do(host.Owner.AddServer),

@@ -90,9 +90,9 @@ func (c *cli) root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand())
+	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand())
 	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
-	section("Call, confirm and look back", c.callCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.auditCommands())
+	section("Call, confirm and look back", c.callCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.grantCommands(), c.auditCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
 		c.proxyCommand(), c.rootsCommand())
 	return root

@@ -149,10 +149,7 @@ func (c *cli) unlockCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if now, running := c.home.Running(); !running || now.URL != address.URL { // it may have died during the prompt
-			return errNotRunning
-		}
-		if err := local(address).Call(c.ctx, "unlock.key", key, nil); err != nil {
+		if err := c.unlock(address, key); err != nil {
 			return err
 		}
 		return c.done("Unlocked.")
@@ -160,6 +157,13 @@ func (c *cli) unlockCommand() *cobra.Command {
 	cmd.Long = "Unlocks the running host. A locked host has nothing to prove itself with, so this is the one command\n" +
 		"that trusts whatever holds the home's lock to be Wicket."
 	return cmd
+}
+
+func (c *cli) unlock(address home.Address, key store.Key) error {
+	if now, running := c.home.Running(); !running || now.URL != address.URL { // it may have died during the prompt
+		return errNotRunning
+	}
+	return local(address).Call(c.ctx, "unlock.key", key, nil)
 }
 
 func (c *cli) lockCommand() *cobra.Command {
