@@ -9,33 +9,39 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/confirm"
+	"wicket/host/grant"
 )
 
 // A Confirmation is a held call as the owner sees it.
 type Confirmation struct {
-	ID        string           `json:"id"`
-	Caller    string           `json:"caller"`
-	Server    string           `json:"server"`
-	Tool      string           `json:"tool"`
-	Arguments jsontext.Value   `json:"arguments"`
-	State     confirm.State    `json:"state"`
-	Strict    bool             `json:"strict"`
-	Factors   []confirm.Factor `json:"factors"` // those that would confirm it, best first
-	Waiting   bool             `json:"waiting"` // whether its caller is
-	Opened    time.Time        `json:"opened"`
-	Expires   time.Time        `json:"expires"`
-	Summary   confirm.Summary  `json:"summary"`
+	ID        string             `json:"id"`
+	Caller    string             `json:"caller"`
+	Server    string             `json:"server"`
+	Tool      string             `json:"tool"`
+	Arguments jsontext.Value     `json:"arguments"`
+	State     confirm.State      `json:"state"`
+	Strict    bool               `json:"strict"`
+	Factors   []confirm.Factor   `json:"factors"` // those that would confirm it, best first
+	Waiting   bool               `json:"waiting"` // whether its caller is
+	Opened    time.Time          `json:"opened"`
+	Expires   time.Time          `json:"expires"`
+	Summary   confirm.Summary    `json:"summary"`
+	Grantable bool               `json:"grantable"` // whether its approval may come with a grant
+	Folders   []grant.Suggestion `json:"folders"`   // that such a grant might be held to
 }
 
 // Confirmations lists the held calls, oldest first.
 func (o Owner) Confirmations() []Confirmation {
 	var list []Confirmation
-	statuses, arguments := o.gate.Desk.List(), o.gate.Arguments()
+	statuses, calls := o.gate.Desk.List(), o.gate.Calls()
 	for _, c := range statuses {
+		call := calls[c.Confirmation]
+		_, ungrantable := o.grantFor(call, grant.Terms{})
 		list = append(list, Confirmation{
-			ID: c.ID, Caller: c.Summary.Caller, Server: c.Summary.Server, Tool: c.Summary.Tool, Arguments: arguments[c.Confirmation],
+			ID: c.ID, Caller: c.Summary.Caller, Server: c.Summary.Server, Tool: c.Summary.Tool, Arguments: call.Arguments,
 			State: c.State, Strict: c.Strict, Factors: o.usable(c.Factors()), Waiting: c.Waiting,
 			Opened: c.Opened, Expires: c.Opened.Add(confirm.Lifetime), Summary: c.Summary,
+			Grantable: ungrantable == nil, Folders: grant.Suggest(call.Arguments),
 		})
 	}
 	return list
@@ -49,8 +55,14 @@ type Identified struct {
 	ID string `json:"id"`
 }
 
+// An Approval names a held call, and the terms on which to grant its tool to its client, if any.
+type Approval struct {
+	ID    string       `json:"id"`
+	Grant *grant.Terms `json:"grant,omitzero"`
+}
+
 // Approve confirms one held call with the request's factor.
-func (o Owner) Approve(in Identified) error {
+func (o Owner) Approve(in Approval) error {
 	c, err := o.gate.Desk.Find(in.ID)
 	if err != nil {
 		return err
@@ -72,7 +84,9 @@ func (o Owner) Approve(in Identified) error {
 		case <-ctx.Done():
 		}
 	}()
-	o.ctx = ctx
+	if o.ctx = ctx; in.Grant != nil {
+		return o.approveAndGrant(c, *in.Grant)
+	}
 	approval, err := o.prove(c.Request, c.Factors())
 	if err != nil {
 		return err

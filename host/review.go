@@ -127,11 +127,12 @@ type Acceptance struct {
 	Name   string                   `json:"name"`
 	Digest string                   `json:"digest"`
 	Tools  map[string]mcplet.Policy `json:"tools"`
+	Grant  *Granting                `json:"grant,omitzero"` // to make under the same factor
 }
 
 // AsSuggested accepts every new or changed tool that is admissible, with the policy suggested for it.
 func (r Review) AsSuggested() Acceptance {
-	acceptance := Acceptance{r.Server, r.Digest, map[string]mcplet.Policy{}}
+	acceptance := Acceptance{Name: r.Server, Digest: r.Digest, Tools: map[string]mcplet.Policy{}}
 	for _, tool := range r.Tools {
 		if tool.Unreviewed() {
 			acceptance.Tools[tool.Name] = tool.Policy
@@ -143,21 +144,11 @@ func (r Review) AsSuggested() Acceptance {
 // Accept routes the named tools, as they were when the owner saw them.
 func (o Owner) Accept(in Acceptance) error {
 	return o.apply(func() (change, error) {
-		if _, err := find(o.catalog.Servers, "server", in.Name); err != nil {
+		c, err := o.planAcceptance(in)
+		if err != nil {
 			return change{}, err
 		}
-		if in.Digest != o.catalog.Digest(in.Name) {
-			return change{}, errors.New("the server's tools have changed since you saw them; review it again")
-		}
-		write, pins, err := o.catalog.Accept(in.Name, in.Tools)
-		summary := titled("Accept tools of " + in.Name)
-		for _, name := range slices.Sorted(maps.Keys(in.Tools)) {
-			summary.Rows = append(summary.Rows, confirm.Text(name, in.Tools[name].String()))
-		}
-		return change{
-			name: "server review", server: in.Name, summary: summary, factors: confirm.AnyFactor, writes: one(write),
-			then: func() { o.gate.Servers.RestartOutdated(in.Name, pins) },
-		}, err
+		return o.withGrant(c, in)
 	})
 }
 

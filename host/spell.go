@@ -9,6 +9,7 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/host/gate"
+	"wicket/host/grant"
 	"wicket/host/importer"
 	"wicket/host/oauth"
 	"wicket/host/passkey"
@@ -28,6 +29,7 @@ type spell struct {
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
 	accounts *oauth.Accounts
+	grants   *grant.Book
 	gate     *gate.Gate
 
 	withheld withheld
@@ -60,12 +62,16 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	if err := s.loadAccounts(); err != nil {
 		return nil, err
 	}
+	if s.grants, err = grant.Load(vault, s.catalog, &s.changing); err != nil {
+		return nil, err
+	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.gate = gate.New(gate.Parts{
-		Vault: vault, Entries: s.entries, Catalog: s.catalog, Verifier: passkey.NewVerifier(),
+		Vault: vault, Entries: s.entries, Catalog: s.catalog, Grants: s.grants, Verifier: passkey.NewVerifier(),
 		Servers:  s.newSupervisor(),
 		Desk:     confirm.NewDesk(func() { h.events.send(Confirmations) }),
 		Recorded: func() { h.events.send(Records) },
+		Spent:    func() { h.events.send(Policy) },
 		Held:     func(summary confirm.Summary) { h.options.Notify("Confirm in Wicket", summary.Title) },
 	})
 	return s, nil
@@ -73,7 +79,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 
 // commit makes changes and lets them take effect. The caller holds s.changing.
 func (s *spell) commit(record *store.Record, changes ...store.Change) error {
-	if err := s.vault.Commit(record, changes...); err != nil {
+	if err := s.vault.Commit(record, append(s.grants.Sweep(), changes...)...); err != nil {
 		return err
 	}
 	s.entries.Refresh()

@@ -10,6 +10,7 @@ import (
 
 	"wicket/host"
 	"wicket/host/confirm"
+	"wicket/host/grant"
 )
 
 func (c *cli) pendingCommand() *cobra.Command {
@@ -33,14 +34,24 @@ func (c *cli) pendingCommand() *cobra.Command {
 }
 
 func (c *cli) approveCommand() *cobra.Command {
+	var flags *grantFlags
 	cmd := command("approve ID", "Confirm a held call", 1, func(args []string) error {
-		return c.asOwner(func(o owner) error { return o.approve(args[0]) })
+		terms, err := flags.optional()
+		if err != nil {
+			return err
+		}
+		return c.asOwner(func(o owner) error { return o.approveWith(args[0], terms) })
 	})
-	cmd.Long = "Confirms a held call with the passphrase, or for a strict one with a passkey in your browser."
+	flags = addGrantFlags(cmd)
+	cmd.Long = "Confirms a held call with the passphrase, or for a strict one with a passkey in your browser.\n" +
+		"With --for, --count or --until-revoked, it also grants that tool to that client."
 	return cmd
 }
 
-func (o owner) approve(id string) error {
+func (o owner) approve(id string) error { return o.approveWith(id, nil) }
+
+// approveWith also makes a grant, unless terms is nil.
+func (o owner) approveWith(id string, terms *grant.Terms) error {
 	// An agent may have handed the owner this command, so it shows what the id stands for.
 	var pending []host.Confirmation
 	if err := o.call("confirmation.list", nil, &pending); err != nil {
@@ -51,15 +62,18 @@ func (o owner) approve(id string) error {
 		return fmt.Errorf("no confirmation %q is waiting; see `wicket pending`", id)
 	}
 	printSummary(os.Stderr, pending[i].Summary)
+	if terms != nil {
+		announceGrant(*terms, pending[i].Caller, pending[i].Server, pending[i].Tool)
+	}
 	if o.passphraseFile == "" {
-		if yes, err := o.askYes("Run this call?"); !yes {
+		if yes, err := o.askYes("Run this call" + when(terms != nil, ", and grant more") + "?"); !yes {
 			return errors.Join(err, fmt.Errorf("not confirmed; to refuse it, run `wicket decline %s`", id))
 		}
 	}
-	if err := o.call("confirmation.approve", host.Identified{ID: id}, nil); err != nil {
+	if err := o.call("confirmation.approve", host.Approval{ID: id, Grant: terms}, nil); err != nil {
 		return err
 	}
-	return o.done("Confirmed.%s", when(!pending[i].Waiting, " It runs when its caller repeats it."))
+	return o.done("Confirmed%s.%s", when(terms != nil, " and granted"), when(!pending[i].Waiting, " It runs when its caller repeats it."))
 }
 
 func (c *cli) declineCommand() *cobra.Command {

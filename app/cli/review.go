@@ -14,7 +14,8 @@ import (
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
-	var defaults string
+	var defaults, grantee string
+	var terms *grantFlags
 	var accept, full bool
 	cmd := command("review NAME", "Start a server, and show its new and changed tools", 1, func(args []string) (err error) {
 		inspection := host.Inspection{Name: args[0]}
@@ -23,17 +24,23 @@ func (c *cli) reviewCommand() *cobra.Command {
 				return err
 			}
 		}
-		return c.asOwner(func(o owner) error { return o.review(inspection, accept, full) })
+		granting, err := terms.granting(grantee)
+		if err != nil {
+			return err
+		}
+		return c.asOwner(func(o owner) error { return o.review(inspection, granting, accept, full) })
 	})
 	cmd.Long = "Starts a server, and shows its new and changed tools, each with a suggested policy. No client can call one\n" +
 		"until you accept it. Lines marked │ are the server's own words.\n\n" + policyWords
 	cmd.Flags().StringVar(&defaults, "defaults", "", "take policies from a mcplet.yaml `file`; the server's own metadata wins")
 	cmd.Flags().BoolVar(&accept, "accept", false, "accept every admissible tool, as suggested")
 	cmd.Flags().BoolVar(&full, "full", false, "show each new tool's whole definition")
+	cmd.Flags().StringVar(&grantee, "grant", "", "also let this `client` use all of its actions that are not strict without asking")
+	terms = addGrantFlags(cmd)
 	return cmd
 }
 
-func (o owner) review(inspection host.Inspection, accept, full bool) (err error) {
+func (o owner) review(inspection host.Inspection, granting *host.Granting, accept, full bool) (err error) {
 	if o.attended() {
 		fmt.Fprintf(os.Stderr, "Starting %s…\n", inspection.Name)
 	}
@@ -46,9 +53,14 @@ func (o owner) review(inspection host.Inspection, accept, full bool) (err error)
 	}
 	acceptance := review.AsSuggested()
 	count := len(acceptance.Tools)
-	due := count > 0 || review.First || review.PreviousInstructions != nil
+	if acceptance.Grant = granting; granting != nil {
+		if err := o.grantAll(granting, review); err != nil {
+			return err
+		}
+	}
+	due := count > 0 || granting != nil || review.First || review.PreviousInstructions != nil
 	if due && !accept && o.attended() {
-		if accept, err = o.askYes(fmt.Sprintf("Accept %s as suggested?", plural(count, "tool"))); err != nil {
+		if accept, err = o.askYes(fmt.Sprintf("Accept %s as suggested%s?", plural(count, "tool"), when(granting != nil, ", with that grant"))); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"wicket/host/confirm"
+	"wicket/host/grant"
 	"wicket/host/mcplet"
 	"wicket/host/upstream"
 	"wicket/host/wire"
@@ -82,7 +83,8 @@ func (g *Gate) recheck(p *passage, confirmed bool) *refusal {
 	return nil
 }
 
-// send makes the call. With mayRetry it reports, and does not record, that the server had forgotten the session.
+// send makes the call. It reports as stale, and does not record, one whose grant no longer
+// covers it and, with mayRetry, one whose server had forgotten the session.
 func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approval *confirm.Approval, mayRetry bool) (_ wire.Reply, stale bool) {
 	if refusal := g.recheck(p, approval != nil); refusal != nil {
 		return g.refuse(p, refusal), false
@@ -96,7 +98,9 @@ func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approv
 		p.started = time.Now() // the record times the server, not the owner
 		intent = p.record(store.Unknown)
 		intent.Factor = string(approval.Factor)
-		if err := g.write(intent, true); err != nil {
+		if err := g.intend(p, intent); errors.Is(err, grant.ErrUncovered) {
+			return wire.Reply{}, true
+		} else if err != nil {
 			return p.answer(notRecorded("Not run", err)), false
 		}
 		if p.route.Policy.Strict() && approval.Assertion != nil {

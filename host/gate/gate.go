@@ -16,6 +16,7 @@ import (
 	"wicket/host/catalog"
 	"wicket/host/confirm"
 	"wicket/host/entries"
+	"wicket/host/grant"
 	"wicket/host/mcplet"
 	"wicket/host/passkey"
 	"wicket/host/redact"
@@ -65,8 +66,10 @@ type Parts struct {
 	Catalog  *catalog.Catalog
 	Servers  *upstream.Supervisor
 	Desk     *confirm.Desk
+	Grants   *grant.Book
 	Verifier *passkey.Verifier
 	Recorded func()                // called after each record; must not block
+	Spent    func()                // called when a grant has a call fewer left; must not block
 	Held     func(confirm.Summary) // called for each new confirmation; must not block
 }
 

@@ -31,30 +31,53 @@ type held struct {
 	key          heldKey
 	first        passage // the call as the owner sees it, and so as it is sent
 	confirmation *confirm.Confirmation
+	granted      bool // the owner is not asked, unless the grant fails it
 	waiters      waiters
 
 	// Guarded by the gate's mu.
 	size      int
 	withdrawn *refusal // why the gate itself ended the confirmation
 
-	done  chan struct{}
-	reply wire.Reply // already recorded; set before done closes
+	done chan struct{}
+	// Set before done closes.
+	reply     wire.Reply // already recorded
+	abandoned bool       // there is no reply, as a granted call was not sent after all
 }
 
-// hold asks the owner, or joins the equal call that has, and waits for the answer.
+// hold finds a grant or asks the owner, or joins the equal call that has, and waits for the answer.
 func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
-	h, repeat, refusal := g.join(p)
-	if refusal != nil {
-		return g.refuse(p, refusal)
+	for tryGrants := true; ; {
+		h, repeat, refusal := g.join(p, tryGrants)
+		if refusal != nil {
+			return g.refuse(p, refusal)
+		}
+		if reply, answered := g.await(ctx, p, h, repeat); answered {
+			return reply
+		}
+		// The caller whose own attempt a grant has failed goes to the owner, so this cannot go on for ever.
+		if !repeat && h.confirmation.State() == confirm.Dispatched {
+			tryGrants = false
+		}
 	}
+}
+
+// await waits for a held call's answer. There is none for one that is abandoned.
+func (g *Gate) await(ctx context.Context, p *passage, h *held, repeat bool) (_ wire.Reply, answered bool) {
 	select {
 	case <-h.done:
 		return g.deliver(ctx, p, h, repeat)
 	default:
 	}
+	message, late := "Waiting for the owner to confirm in Wicket", refuse(CodePending, "Not run yet: the owner has to confirm this call. "+
+		"Ask them to confirm it in Wicket, then repeat this call with the same arguments.")
+	if h.granted {
+		message, late = "Running under the owner's grant", refuse(CodePending, "Not run yet: the server is slow to start. Repeat this call.")
+		// Unlike an approval, a grant is still there for a repeat, so nothing is kept for one.
+		defer h.confirmation.Void() //nolint:errcheck // unless it has been dispatched
+	}
 	defer h.confirmation.Attend()()
 	defer h.waiters.add(p.Caller.Back)()
-	waiting := NewWait(p.Call, "Waiting for the owner to confirm in Wicket")
+	waiting := NewWait(p.Call, message)
 	defer waiting.Stop()
 
 	// The server starts while the owner reads, and is readied again after the approval. That is spent
@@ -82,19 +105,18 @@ func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
 			return g.deliver(ctx, p, h, repeat)
 		case <-waiting.Over():
 			if h.confirmation.State() != confirm.Dispatched {
-				return g.refuse(p, refuse(CodePending, "Not run yet: the owner has to confirm this call. "+
-					"Ask them to confirm it in Wicket, then repeat this call with the same arguments.").as(store.Pending))
+				return g.refuse(p, late.as(store.Pending)), true
 			}
 		case <-ctx.Done():
 			if h.confirmation.State() == confirm.Dispatched {
-				return p.answer(cancelled()) // nobody reads this, and the call has its own record
+				return p.answer(cancelled()), true // nobody reads this, and the call has its own record
 			}
-			return g.refuse(p, cancelled())
+			return g.refuse(p, cancelled()), true
 		}
 	}
 }
 
-func (g *Gate) join(p *passage) (h *held, repeat bool, _ *refusal) {
+func (g *Gate) join(p *passage, tryGrants bool) (h *held, repeat bool, _ *refusal) {
 	// Canonical refuses invalid Unicode, which could be shown one way and read another.
 	extras := p.extras()
 	canonical, err := wire.Canonical(p.arguments)
@@ -103,6 +125,7 @@ func (g *Gate) join(p *passage) (h *held, repeat bool, _ *refusal) {
 	}
 	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical)}
 	request := p.ask(extras)
+	granted := tryGrants && !request.Strict && len(g.Grants.Covering(p.grantable())) > 0
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -116,7 +139,10 @@ func (g *Gate) join(p *passage) (h *held, repeat bool, _ *refusal) {
 	if !g.hasRoom(h) {
 		return nil, false, refuse(mcplet.RateLimited, "Not run: this client already has %d calls or %d MiB waiting for the owner.", maxHeldCalls, maxHeldBytes>>20)
 	}
-	g.held[key] = h
+	if g.held[key] = h; granted {
+		g.presume(h, request)
+		return h, false, nil
+	}
 	h.confirmation = g.Desk.Open(request, func(state confirm.State) { g.finish(h, g.refuse(&h.first, g.ended(h, state))) })
 	g.Held(request.Summary)
 	return h, false, nil
@@ -182,19 +208,25 @@ func (g *Gate) finish(h *held, reply wire.Reply) {
 }
 
 // deliver hands the answer over. From then on, an equal call is a new one.
-func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) wire.Reply {
+func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) (_ wire.Reply, answered bool) {
+	if h.abandoned && ctx.Err() != nil {
+		return g.refuse(p, cancelled()), true
+	}
+	if h.abandoned {
+		return wire.Reply{}, false
+	}
 	if ctx.Err() != nil {
-		return p.answer(cancelled())
+		return p.answer(cancelled()), true
 	}
 	if repeat {
 		r := p.record(store.Repeated)
 		r.Arguments = nil
 		if err := g.write(r, false); err != nil {
-			return p.answer(notRecorded("The answer to the earlier call is withheld", err))
+			return p.answer(notRecorded("The answer to the earlier call is withheld", err)), true
 		}
 	}
 	g.forget(h)
-	return h.reply
+	return h.reply, true
 }
 
 func (g *Gate) forget(h *held) {
@@ -203,15 +235,4 @@ func (g *Gate) forget(h *held) {
 	if g.held[h.key] == h {
 		delete(g.held, h.key)
 	}
-}
-
-// Arguments returns the arguments of each held call.
-func (g *Gate) Arguments() map[*confirm.Confirmation]jsontext.Value {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	arguments := map[*confirm.Confirmation]jsontext.Value{}
-	for _, h := range g.held {
-		arguments[h.confirmation] = h.first.arguments
-	}
-	return arguments
 }

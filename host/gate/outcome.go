@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +23,7 @@ func (g *Gate) conclude(ctx context.Context, conn *upstream.Conn, p *passage, in
 	}
 	if intent != nil {
 		r.Intent, r.Factor, r.Arguments = intent.Seq, intent.Factor, nil
+		r.Detail = strings.Trim(intent.Detail+": "+r.Detail, ": ") // which names its grant, if it had one
 	}
 	if err := g.write(r, false); err != nil {
 		return p.answer(notRecorded("The call was sent, and its result is withheld", err))

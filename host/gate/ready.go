@@ -49,8 +49,11 @@ func (g *Gate) proceed(ctx context.Context, h *held, r readied) bool {
 	case spent && r.refusal == nil:
 		g.busy.Go(func() {
 			defer r.release()
-			reply, _ := g.send(g.life, r.conn, r.passage, &approval, false)
-			g.finish(h, reply)
+			if reply, stale := g.send(g.life, r.conn, r.passage, &approval, false); stale {
+				g.abandon(h)
+			} else {
+				g.finish(h, reply)
+			}
 		})
 	case spent:
 		g.finish(h, g.refuse(r.passage, r.refusal))

@@ -37,8 +37,8 @@ func (p *passage) record(outcome store.Outcome) *store.Record {
 	return r
 }
 
-// write commits a record, less any secret.
-func (g *Gate) write(r *store.Record, synced bool) error {
+// write commits a record, less any secret. With changes, it is synced in one transaction with them.
+func (g *Gate) write(r *store.Record, synced bool, changes ...store.Change) error {
 	secrets := g.Entries.Every()
 	if r.Arguments != nil {
 		r.Arguments = redact.JSON(r.Arguments, secrets...)
@@ -48,6 +48,9 @@ func (g *Gate) write(r *store.Record, synced bool) error {
 		r.Detail = strings.ToValidUTF8(string(detail[:min(len(detail), 2000)]), "\uFFFD")
 	}
 	defer g.Recorded()
+	if len(changes) > 0 {
+		return g.Vault.Commit(r, changes...)
+	}
 	return g.Vault.Append(r, synced)
 }
 
