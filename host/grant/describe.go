@@ -42,11 +42,11 @@ func (g Grant) Describe() []string {
 
 // Sentence is [Grant.Describe] in one line, for a summary whose rows are about something else.
 func (g Grant) Sentence() string {
-	sentence := fmt.Sprintf("This also lets %s use %s without asking.", g.Client, g.Server)
+	parts := []string{fmt.Sprintf("This also lets %s use %s without asking.", g.Client, g.Server)}
 	for pair := range slices.Chunk(g.Describe(), 2) {
-		sentence += fmt.Sprintf(" %s: %s.", pair[0], pair[1])
+		parts = append(parts, pair[0]+": "+pair[1]+".")
 	}
-	return sentence
+	return strings.Join(parts, " ")
 }
 
 // Sentence is [Grant.Sentence] for terms that the host has not seen yet.
