@@ -27,12 +27,16 @@ func (o Owner) AcceptAll(in Acceptances) error {
 				return change{}, fmt.Errorf("server %.80q is given twice; keep one", review.Name)
 			}
 			part, err := o.planAcceptance(review)
+			if err == nil {
+				part, err = o.withGrant(part, review)
+			}
 			if err != nil {
 				return change{}, fmt.Errorf("%.80s: %w", review.Name, err)
 			}
 			if parts = append(parts, part); len(part.summary.Rows) == 0 {
 				c.summary.Rows = append(c.summary.Rows, confirm.Text(review.Name, "no tools"))
 			}
+			c.summary.Notes = append(c.summary.Notes, part.summary.Notes...)
 			for _, row := range part.summary.Rows {
 				c.summary.Rows = append(c.summary.Rows, confirm.Text(review.Name+": "+row.Label, row.Value))
 			}

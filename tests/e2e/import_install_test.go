@@ -212,3 +212,19 @@ func TestARemoteServerGetsTheSecretsOfItsURLAndHeaders(t *testing.T) {
 	m.run("client", "uninstall", "cursor")
 	harness.WantIn(t, m.read(path), `/mcp?key=a%26b"`)
 }
+
+func TestAGrantComesWithABatchOfReviewsAndGoesWithTheUninstall(t *testing.T) {
+	m := newMover(t)
+	m.run("client", "install", "cursor")
+	m.Add(harness.NewServer(t, "mail", harness.Tools(harness.Tool{Name: "send", Meta: harness.Action})))
+	review := harness.Ask[host.Review](m.Owner, "server.inspect", host.Inspection{Name: "mail"}).AsSuggested()
+	review.Grant = &host.Granting{Client: "cursor", Tools: []string{"send"}}
+	m.Do("server.review_all", host.Acceptances{Reviews: []host.Acceptance{review}}, nil)
+	m.start(m.entry(filepath.Join(m.Dir, ".cursor/mcp.json"), "/mcpServers/wicket"), m.Dir).Call("mail__send", `{}`).WantOK()
+
+	m.run("client", "uninstall", "cursor")
+	m.run("client", "install", "cursor")
+	if grants := harness.Ask[[]host.Grant](m.Owner, "grant.list", nil); len(grants) > 0 {
+		t.Errorf("the new client has %+v", grants)
+	}
+}
