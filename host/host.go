@@ -65,7 +65,7 @@ func Open(at home.Home, options Options) (*Host, error) {
 		options.Notify = func(string, string) {}
 	}
 	h := &Host{Home: at, options: options, lock: lock, db: db, unlocked: make(chan struct{})}
-	h.gateway = gateway.New(gateway.Options{Version: options.Version, Directory: h.directory, Call: h.call, Stranger: h.stranger})
+	h.gateway = gateway.New(gateway.Options{Version: options.Version, Directory: h.directory, Call: h.call, Stranger: h.stranger, Reload: h.reload})
 	return h, nil
 }
 

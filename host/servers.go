@@ -142,9 +142,12 @@ func (o Owner) SetServer(in ServerSettings) error {
 }
 
 // RestartServer ends a server's processes once their calls have. The next call starts it again.
+// One in development is asked for its tools at once.
 func (o Owner) RestartServer(in Named) error {
-	_, err := find(o.catalog.Servers, "server", in.Name)
-	o.gate.Servers.Restart(in.Name)
+	server, err := find(o.catalog.Servers, "server", in.Name)
+	if o.gate.Servers.Restart(in.Name); server.Develop {
+		_, err = o.Inspect(Inspection{Name: in.Name})
+	}
 	return err
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 
+	"golang.org/x/sync/singleflight"
+
 	"wicket/host/catalog"
 	"wicket/host/confirm"
 	"wicket/host/entries"
@@ -33,6 +35,7 @@ type spell struct {
 	gate     *gate.Gate
 
 	withheld withheld
+	reloads  singleflight.Group // by server
 	console  console
 	network  network
 

@@ -50,6 +50,9 @@ func (s *spell) verifyAt(server string) (map[string]string, []redact.Secret) {
 func (s *spell) offered(server string, listing catalog.Listing) error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
+	if listing.Survey {
+		s.gate.Servers.Surveyed(server, listing.Offer)
+	}
 	listing.Live = func(tool, pin string) bool { return s.gate.Servers.Defines(server, tool, pin) }
 	changes, ofTools := s.catalog.Merge(server, listing)
 	if changes != nil {
@@ -62,29 +65,6 @@ func (s *spell) offered(server string, listing catalog.Listing) error {
 		}
 	}
 	return s.develop(server)
-}
-
-// develop accepts what is admissible of a server that the owner is developing. The caller holds s.changing.
-func (s *spell) develop(name string) error {
-	if server, _ := s.catalog.Servers.Get(name); !server.Develop {
-		return nil
-	}
-	policies := map[string]mcplet.Policy{}
-	for _, tool := range s.catalog.Tools(name, mcplet.Defaults{}) {
-		if tool.Unreviewed() {
-			policies[tool.Name] = tool.Policy
-		}
-	}
-	if len(policies) == 0 {
-		return nil
-	}
-	write, pins, err := s.catalog.Accept(name, policies)
-	if err != nil {
-		return err
-	}
-	detail := fmt.Sprintf("Accepted %d without review, as the server is in development", len(policies))
-	defer s.gate.Servers.RestartOutdated(name, pins)
-	return s.commit(&store.Record{Caller: hostName, Server: name, Tool: "server review", Outcome: store.Changed, Detail: detail}, write)
 }
 
 // withheld is the folders that sessions were in, and that servers with secrets were kept from.

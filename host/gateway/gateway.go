@@ -47,6 +47,8 @@ type Options struct {
 	Directory func() *catalog.Directory
 	Call      func(context.Context, gate.Call) wire.Reply
 	Stranger  func() // records a request with no known token
+	// Reload comes before a session's first list of tools, and may bring the directory up to date.
+	Reload func(context.Context, catalog.View)
 }
 
 // A Gateway serves /mcp, and /mcp/{server} for one server's own names.
@@ -137,8 +139,9 @@ func (q *request) call(caller upstream.Caller, patience time.Duration) gate.Call
 	}
 }
 
-func (q *request) tools(s *session) wire.Reply {
-	return wire.Reply{Result: q.directory.Tools(s.view(q.view.Client), s.Conns()).Result}
+func (g *Gateway) tools(q *request, s *session) wire.Reply {
+	s.reloaded.Do(func() { g.options.Reload(q.r.Context(), s.view(q.view.Client)) })
+	return wire.Reply{Result: g.options.Directory().Tools(s.view(q.view.Client), s.Conns()).Result}
 }
 
 // meta returns the request's _meta.

@@ -67,7 +67,7 @@ func (g *Gateway) serveLegacy(q *request) {
 		s.heed(q.Message)
 		q.w.WriteHeader(http.StatusAccepted)
 	case q.Method == "tools/list":
-		writeReply(q.w, http.StatusOK, q.ID, q.tools(s))
+		writeReply(q.w, http.StatusOK, q.ID, g.tools(q, s))
 	case q.Method == "logging/setLevel":
 		writeReply(q.w, http.StatusOK, q.ID, s.setLevel(q.r.Context(), q.Params.Members.Text("level")))
 	case q.Method == "ping" || q.r.Method != http.MethodPost:

@@ -43,7 +43,7 @@ func (g *Gateway) serveModern(q *request) {
 	case q.Method == "tools/list":
 		s := session()
 		defer s.use(0)()
-		q.replyModern(&stream{w: q.w}, q.tools(s))
+		q.replyModern(&stream{w: q.w}, g.tools(q, s))
 	case q.Method == wire.Listen:
 		g.listenModern(q, session())
 	default:

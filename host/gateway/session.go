@@ -29,6 +29,7 @@ type session struct {
 	server    string
 	legacy    legacy
 	modern    modern
+	reloaded  sync.Once
 
 	mu      sync.Mutex // also guards legacy and modern
 	users   int        // open requests

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"wicket/host/wire"
 )
 
 // listing is what a connection last listed.
@@ -69,6 +71,9 @@ func (c *Conn) follow() {
 				c.logLine([]byte("wicket: " + err.Error()))
 			}
 			c.options.Changed()
+			if c.server.Develop { // no review stands between it and its clients, so they hear all that it announces
+				c.broadcast(wire.ToolsChanged)
+			}
 			time.Sleep(200 * time.Millisecond)
 		case <-c.life.Done():
 			return

@@ -47,6 +47,7 @@ type Supervisor struct {
 	instances map[place]*instance
 	logs      map[string]*logbook
 	troubles  map[string]trouble
+	surveyed  map[string]map[string]string // by server, the pins that a new process last listed
 }
 
 type place struct {
@@ -189,11 +190,22 @@ func (s *Supervisor) Restart(server string) {
 	}
 }
 
+// Surveyed notes what a new process of a server offers.
+func (s *Supervisor) Surveyed(server string, offer Offer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.surveyed = with(s.surveyed, server, offer.pins())
+}
+
 // RestartOutdated retires the connections of a server that do not define these tools by these pins.
+// It spares those that lack a tool which a new process lacks too: they would lose their state for nothing.
 func (s *Supervisor) RestartOutdated(server string, pins map[string]string) {
+	s.mu.Lock()
+	fresh, known := s.surveyed[server]
+	s.mu.Unlock()
 	for at, in := range s.of(server) {
 		for tool, pin := range pins {
-			if in.Listed(tool) != pin {
+			if listed := in.Listed(tool); listed != pin && (listed != "" || !known || fresh[tool] != "") {
 				s.retire(at, in)
 			}
 		}

@@ -79,7 +79,10 @@ func (o *output) Write(data []byte) (int, error) {
 func (c *Command) Start() *Process {
 	c.w.t.Helper()
 	p := &Process{t: c.w.t, cmd: c.Cmd, exited: make(chan struct{})}
-	if c.Stderr = &p.stderr; c.Stdout == nil {
+	if c.Stderr == nil {
+		c.Stderr = &p.stderr
+	}
+	if c.Stdout == nil {
 		c.Stdout = &p.stdout
 	}
 	check(p.t, c.Cmd.Start())

@@ -87,11 +87,14 @@ func (p player) answer(r request) {
 	switch text, isResource := script.Resources[r.Params.URI]; {
 	case r.Method == "initialize":
 		say(os.Stdout, script.Banner)
-		r.reply("result", expand(`{"protocolVersion":"2025-11-25","capabilities":{"tools":{"listChanged":true},"resources":{}},`+
+		prompts := map[bool]string{true: `,"prompts":{}`}[len(script.Prompts) > 0]
+		r.reply("result", expand(`{"protocolVersion":"2025-11-25","capabilities":{"tools":{"listChanged":true},"resources":{}`+prompts+`},`+
 			`"serverInfo":{"name":"scripted","version":"1"},"instructions":`+Quote(script.Instructions)+`}`))
 	case r.Method == "tools/list":
 		p.block(script.ListBlocks)
 		r.reply("result", expand(script.page(r.Params.Cursor)))
+	case r.Method == "prompts/list" && len(script.Prompts) > 0:
+		r.reply("result", `{"prompts":[{"name":"`+strings.Join(script.Prompts, `"},{"name":"`)+`"}]}`)
 	case r.Method == "resources/read" && isResource:
 		r.reply("result", `{"contents":[{"uri":`+Quote(r.Params.URI)+`,"text":`+Quote(text)+`}]}`)
 	case r.Method == "tools/call" && tool >= 0:

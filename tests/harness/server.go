@@ -27,6 +27,7 @@ type Script struct {
 	Tools        []Tool
 	Instructions string
 	Resources    map[string]string // URI to text
+	Prompts      []string          // names, which are only listed
 	Banner       string            // a line on stdout ahead of the first reply
 	PageSize     int               // tools in a page, or 0 for all
 	StuckCursor  bool              // the last page leads to itself
