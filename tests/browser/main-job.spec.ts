@@ -23,6 +23,7 @@ test("from first run to a write that a passkey confirms", async ({ page, wicket 
     await button(page, "Add a passkey").click();
     await passkey.enrol();
     await button(page, "Continue").click();
+    await page.getByRole("link", { name: "Skip for now" }).click();
   });
 
   await test.step("add and review the server", async () => {
@@ -60,6 +61,7 @@ test("from first run to a write that a passkey confirms", async ({ page, wicket 
   await test.step("a write waits for the passkey", async () => {
     const write = client.call("files__write_file", { path: planned, content: "Ship on Friday" });
     await page.getByRole("link", { name: "1 call needs your answer" }).click();
+    await expect(heading(page, "editor asks to use files")).toBeVisible();
     const summary = page.getByRole("article").locator(".summary");
     for (const text of ["editor", "write_file", planned, "Ship on Friday"]) await expect(summary).toContainText(text);
 

@@ -87,7 +87,7 @@ test("a pool keeps a tool from a client, and mcplet.yaml carries that policy", a
   await button(page, "Close").click();
 
   await visit(page, "Clients");
-  await button(page, "Edit pools of editor").click();
+  await button(page, "Edit editor").click();
   await field(page, "writers").check();
   await button(page, "Save").click();
   await givePassphrase(page);

@@ -11,6 +11,8 @@ import { Badge } from "../ui/Notice";
 import { Loaded } from "../ui/Screen";
 import { outcomes } from "./outcomes";
 
+const confirmedBy = { ...factorNames, grant: "Grant" };
+
 export function Records({ records }: { records: AuditRecord[] }) {
   const [shown, setShown] = useState<number>();
   return (
@@ -37,7 +39,7 @@ export function Records({ records }: { records: AuditRecord[] }) {
               <td class="muted">{callerOf(record)}</td>
               <td>
                 <OutcomeBadge record={record} />{" "}
-                {record.factor && <span class="muted small">{factorNames[record.factor]}</span>}
+                {record.factor && <span class="muted small">{confirmedBy[record.factor]}</span>}
               </td>
               <td class="last muted small">
                 <time dateTime={record.time}>{moment(record.time)}</time>
@@ -87,7 +89,7 @@ function Detail({ seq, onClose }: { seq: number; onClose: () => void }) {
                 What: <Subject record={record} />,
                 Server: record.server,
                 Caller: callerOf(record),
-                "Confirmed with": record.factor && factorNames[record.factor],
+                "Confirmed with": record.factor && confirmedBy[record.factor],
                 Time: moment(record.time),
                 Took: record.micros > 0 && duration(record.micros),
                 Profile: { webui: "WebUI", agent: "Agent", "": "" }[record.profile],

@@ -12,11 +12,13 @@ export interface Factor {
   secret?: string;
 }
 
-/** A passkey page that the host has opened in the system browser. Aborting the request closes it. */
+/** A passkey page, or a server's sign-in page, that the host has opened in the system browser. Aborting the request closes it. */
 export interface Page {
   url: string;
   /** For enrolment: what the owner must type into the page. */
   code?: string;
+  /** Only for a server's sign-in page: the loopback port that it returns to. */
+  port?: number;
 }
 
 export interface Failure {
@@ -74,11 +76,15 @@ export interface Confirmation {
   opened: string;
   expires: string;
   summary: Summary;
+  /** Whether a grant can go with its approval. */
+  grantable: boolean;
+  /** Folders that such a grant might be held to. */
+  folders: { argument: string; folder: string }[];
 }
 
 export interface Ending {
   id: string;
-  state: "dispatched" | "declined" | "expired";
+  state: "dispatched" | "declined" | "expired" | "voided";
 }
 
 export interface Server {
@@ -87,12 +93,33 @@ export interface Server {
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  /** Variable to vault entry. */
+  /** Variable, or for a remote server header, to vault entry. */
   secrets: Record<string, string>;
   pass_env: string[];
   /** One process for all sessions. */
   shared: boolean;
+  /** A remote server has this, and no command. */
+  url: string;
+  /** Empty to find out. */
+  transport: "" | "http" | "sse";
+  headers: Record<string, string>;
+  /** A client that the owner has registered. `secret` names an entry. */
+  oauth: { id: string; secret: string; port: number; scopes: string[] };
+  /** If set, /mcp hides it from sessions in other folders. */
+  project: string;
+  /** The sessions' folders that it may run in with its secrets. */
+  folders: string[];
+  /** It may ask the caller's model. */
+  sampling: boolean;
+  /** Its new and changed tools are accepted without review. */
+  develop: boolean;
 }
+
+/** What is left out stays as it is. `allow` and `deny` add to and take from `folders`. */
+export type ServerChange = Partial<Pick<Server, "sampling" | "develop" | "shared" | "cwd">> & {
+  allow?: string;
+  deny?: string;
+};
 
 export interface ServerState extends Server {
   /** The PATH of the terminal that added it; empty if it was added on screen. */
@@ -102,6 +129,19 @@ export interface ServerState extends Server {
   routed: number;
   unreviewed: number;
   running: number;
+  /** Sessions' folders that it was kept from. */
+  withheld: string[];
+  /** Why it last failed, if it has not started since. */
+  trouble: string;
+  sign_in: "" | "needed" | "done";
+}
+
+export interface Finding {
+  subject: string;
+  ok: boolean;
+  message: string;
+  /** What to do about it. */
+  next: string;
 }
 
 export type ToolType = "read" | "prepare" | "action";
@@ -145,11 +185,108 @@ export interface Review {
   server: string;
   /** Names this exact offer. server.review refuses it if the server has changed since. */
   digest: string;
+  /** It has never been reviewed, so it needs that even with no tools. */
+  first: boolean;
   instructions: string;
   /** Present where the instructions differ from the reviewed ones. */
   previous_instructions?: string;
   tools: ReviewTool[];
   notes: string[];
+}
+
+/** Accepts the named tools, each with its policy. */
+export interface Acceptance {
+  name: string;
+  digest: string;
+  tools: Record<string, Policy>;
+  grant?: Limits & { client: string; tools: string[] };
+}
+
+/** One argument must be a path under a folder, or equal a value. */
+export interface Constraint {
+  argument: string;
+  under?: string;
+  /** Any JSON value. */
+  equals?: unknown;
+}
+
+/** How long a grant lasts, and for how many calls. 0 means no limit. */
+export interface Limits {
+  seconds: number;
+  count: number;
+}
+
+export type Terms = Limits & { constraints: Constraint[] };
+
+export interface Grant {
+  id: string;
+  client: string;
+  server: string;
+  tools: string[];
+  constraints: Constraint[];
+  created: string;
+  expires?: string;
+  remaining?: number;
+}
+
+/** An app's config file. */
+export interface Config {
+  app: string;
+  title: string;
+  path: string;
+  project: string;
+  /** Its entries that do not go through Wicket. */
+  servers: number;
+  /** Some entry does. */
+  installed: boolean;
+  error: string;
+}
+
+export type Source = { path: string } | { text: string };
+
+export interface ImportedServer {
+  name: string;
+  /** Its name in the config. */
+  entry: string;
+  path: string;
+  project: string;
+  /** Or the URL. */
+  command: string;
+  /** The entries that it is given, and those of them that have no value. */
+  secrets: string[];
+  missing: string[];
+  state: "new" | "known" | "skipped";
+  /** Why it is skipped, or will not start yet. */
+  reason: string;
+}
+
+/** Asks for the value of a placeholder. */
+export interface Question {
+  id: string;
+  server: string;
+  prompt: string;
+  secret: boolean;
+}
+
+export interface Imported {
+  servers: ImportedServer[];
+  questions: Question[];
+}
+
+export interface Installed {
+  files: {
+    path: string;
+    /** `server` is empty for an entry that offers all of them. */
+    moves: { entry: string; server: string }[];
+    stays: { entry: string; reason: string }[];
+  }[];
+  notes: string[];
+}
+
+export interface ToolReply {
+  /** JSON: the MCP result, or the JSON-RPC error. */
+  result: string;
+  failed: boolean;
 }
 
 export interface Pool {
@@ -161,6 +298,8 @@ export interface Pool {
 export interface Client {
   name: string;
   pools: string[];
+  /** It sees only a search tool and a call tool. */
+  compact: boolean;
   created: string;
 }
 
@@ -194,13 +333,13 @@ export interface AuditRecord {
   profile: "webui" | "agent" | "";
   /** "wicket" for the host itself. Empty for an unknown token, and for calls that came while locked (X_LOCKED). */
   caller: string;
-  /** Both are empty for a call to an unknown tool. */
+  /** Both are empty for a call to an unknown tool. `tool` may be a method, such as resources/read. */
   server: string;
   tool: string;
   outcome: Outcome;
   /** For a refusal: VALIDATION_ERROR, RATE_LIMITED and so on. */
   code: string;
-  factor: FactorKind | "";
+  factor: FactorKind | "grant" | "";
   /** Above 1 where a flood of refusals shares the record. */
   count: number;
   micros: number;
@@ -219,6 +358,10 @@ export interface Factors {
 export interface Settings {
   /** The command that opens passkey pages, with its arguments; empty for the system's browser. */
   browser: string[];
+  /** The URL of a proxy for remote servers. */
+  proxy: string;
+  /** PEM certificates to trust beside the system's. */
+  roots: string;
 }
 
 export interface Status {
@@ -272,37 +415,65 @@ export interface Operations {
   "confirmation.list": [None, Confirmation[]];
   /** The latest 256. */
   "confirmation.ended": [None, Ending[]];
-  "confirmation.approve": [{ id: string }, null];
+  "confirmation.approve": [{ id: string; grant?: Terms }, null];
   "confirmation.decline": [{ id: string }, null];
 
   "server.list": [None, ServerState[]];
   /** `entries` are new vault entries, name to value, stored with the server under one factor. */
-  "server.add": [Server & { entries?: Record<string, string> }, null];
+  "server.add": [Named & Partial<Server> & { entries?: Record<string, string> }, null];
+  "server.set": [Named & ServerChange, null];
+  /** Ends its processes once their calls have ended. The next call starts it again. */
+  "server.restart": [Named, null];
+  /** Sends a {page} line for the server's own sign-in page, and answers once Wicket has its tokens. */
+  "server.signin": [Named, null];
+  "server.signout": [Named, null];
   "server.remove": [Named, null];
   /** Starts the server, which can take a minute. `defaults` is the text of a mcplet.yaml. */
   "server.inspect": [Named & { defaults?: string }, Review];
-  /** Accepts the named tools, each with its policy. */
-  "server.review": [Named & { digest: string; tools: Record<string, Policy> }, null];
+  "server.review": [Acceptance, null];
+  /** All or nothing, under one factor. */
+  "server.review_all": [{ reviews: Acceptance[] }, null];
   /** The reviewed policies, as the text of a mcplet.yaml. */
   "server.defaults": [Named, string];
   "server.logs": [Named, string[]];
+  /** Starts every server, which can take a minute. */
+  doctor: [None, Finding[]];
+
+  "import.find": [None, Config[]];
+  "import.preview": [{ sources: Source[] }, Imported];
+  /** `answers` go by the id of a question. It starts nothing, and leaves the files alone. */
+  "import.apply": [{ sources: Source[]; answers: Record<string, string> }, Imported];
 
   "tool.list": [None, Tool[]];
   "tool.set": [{ server: string; name: string; policy: Policy }, null];
   /** Takes back a tool's review, so that nobody can call it. */
   "tool.withdraw": [{ server: string; name: string }, null];
+  /** Schemas and arguments travel as JSON text, so that big integers survive. */
+  "tool.show": [{ server: string; name: string }, { input_schema: string }];
+  /** Calls as "owner". An action is held like any other. */
+  "tool.call": [{ server: string; name: string; arguments: string }, ToolReply];
+
+  "grant.list": [None, Grant[]];
+  "grant.add": [Terms & { client: string; server: string; tools: string[] }, { id: string }];
+  "grant.revoke": [{ id: string }, null];
 
   "pool.list": [None, Pool[]];
   "pool.add": [Pool, null];
   "pool.remove": [Named, null];
 
   "client.list": [None, Client[]];
-  "client.add": [Named & { pools: string[] }, { name: string; token: string }];
-  "client.set": [Named & { pools: string[] }, null];
+  "client.add": [Named & { pools: string[]; compact: boolean }, { name: string; token: string }];
+  "client.set": [Named & { pools: string[]; compact: boolean }, null];
   "client.remove": [Named, null];
+  "client.preview": [{ app: string }, Installed];
+  /** Points an app's config at Wicket, for the servers that are reviewed and connect. */
+  "client.install": [{ app: string }, Installed];
+  "client.uninstall": [{ app: string }, { files: string[] }];
 
   "entry.list": [None, Entry[]];
   "entry.set": [Named & { value: string }, null];
+  /** `text` is a .env file. Variables that are empty or stand-ins are skipped. */
+  "entry.import": [{ text: string; replace: boolean }, { names: string[]; skipped: string[] }];
   "entry.reveal": [Named, string];
   "entry.exempt": [Named & { exempt: boolean }, null];
   "entry.delete": [Named, null];
@@ -328,5 +499,5 @@ export interface Operations {
   "passphrase.set": [{ passphrase: string }, null];
 
   "settings.get": [None, Settings];
-  "settings.set": [Settings, null];
+  "settings.set": [Partial<Settings>, null];
 }

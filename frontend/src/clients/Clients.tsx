@@ -3,11 +3,15 @@ import { useState } from "preact/hooks";
 import type { Client } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
+import { Grants } from "../grants/Grants";
 import { Button } from "../ui/Button";
+import { Checkbox } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { date } from "../ui/format";
+import { Badge } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
+import { Apps } from "./Apps";
 import { Connect, type Credential } from "./Connect";
 import { PoolChoice, Pools } from "./Pools";
 
@@ -42,6 +46,8 @@ export function Clients() {
           )
         }
       </Loaded>
+      <Apps />
+      <Grants clients={clients.data ?? []} />
       <Pools />
       {adding && <AddClient onAdded={setAdded} onClose={() => setAdding(false)} />}
       {added && !adding && <Connect credential={added} onClose={() => setAdded(undefined)} />}
@@ -49,9 +55,26 @@ export function Clients() {
   );
 }
 
+type Access = Pick<Client, "pools" | "compact">;
+
+function AccessFields({ access, onChange }: { access: Access; onChange: (access: Access) => void }) {
+  return (
+    <>
+      <PoolChoice chosen={access.pools} onChange={(pools) => onChange({ ...access, pools })} />
+      <Checkbox
+        checked={access.compact}
+        hint="For big catalogues: it sees only a tool that searches and a tool that calls."
+        onChange={(compact) => onChange({ ...access, compact })}
+      >
+        Compact tool list
+      </Checkbox>
+    </>
+  );
+}
+
 function ClientItem({ client }: { client: Client }) {
-  const { name } = client;
-  const [draft, setDraft] = useState<string[]>();
+  const { name, pools, compact } = client;
+  const [draft, setDraft] = useState<Access>();
   const [removing, setRemoving] = useState(false);
   return (
     <li class="item">
@@ -65,19 +88,20 @@ function ClientItem({ client }: { client: Client }) {
         </span>
       </div>
       <div class="row">
-        <Button look="quiet" label={`Edit pools of ${name}`} onClick={() => setDraft(client.pools)}>
-          Edit pools
+        {compact && <Badge>Compact</Badge>}
+        <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact })}>
+          Edit
         </Button>
         <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
       </div>
       {draft && (
         <FormDialog
-          title={`Pools of ${name}`}
+          title={`Edit ${name}`}
           verb="Save"
-          onSubmit={() => authorize("client.set", { name, pools: draft })}
+          onSubmit={() => authorize("client.set", { name, ...draft })}
           onClose={() => setDraft(undefined)}
         >
-          <PoolChoice chosen={draft} onChange={setDraft} />
+          <AccessFields access={draft} onChange={setDraft} />
         </FormDialog>
       )}
       {removing && (
@@ -97,8 +121,8 @@ function ClientItem({ client }: { client: Client }) {
 
 function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
   const [name, setName] = useState("");
-  const [pools, setPools] = useState<string[]>([]);
-  const add = () => authorize("client.add", { name: name.trim(), pools }).then(onAdded);
+  const [access, setAccess] = useState<Access>({ pools: [], compact: false });
+  const add = () => authorize("client.add", { name: name.trim(), ...access }).then(onAdded);
   return (
     <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>
       <Field
@@ -109,7 +133,7 @@ function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => 
         value={name}
         onInput={setName}
       />
-      <PoolChoice chosen={pools} onChange={setPools} />
+      <AccessFields access={access} onChange={setAccess} />
     </FormDialog>
   );
 }

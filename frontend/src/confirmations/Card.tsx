@@ -3,9 +3,10 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import { call } from "../api/session";
-import type { Confirmation } from "../api/types";
+import type { Confirmation, Terms } from "../api/types";
 import { AddPasskey } from "../factor/AddPasskey";
 import { FactorForm } from "../factor/FactorForm";
+import { AlsoAllow } from "../grants/AlsoAllow";
 import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
@@ -35,6 +36,7 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
   // The state in which an answer was sent, until its reply comes.
   const [sentIn, setSentIn] = useState<Confirmation["state"]>();
   const [answered, setAnswered] = useState(false);
+  const [grant, setGrant] = useState<Terms>();
   const status = useRef<HTMLDivElement>(null);
   const declining = useAction();
   const titleId = useId();
@@ -55,7 +57,9 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
   async function send(given: Answer, options?: Options) {
     setSentIn(state);
     try {
-      await call(given === "confirmed" ? "confirmation.approve" : "confirmation.decline", { id }, options);
+      if (given === "confirmed") await call("confirmation.approve", { id, grant }, options);
+      else await call("confirmation.decline", { id }, options);
+      setGrant(undefined);
       setAnswer(given);
       setAnswered(true);
     } finally {
@@ -97,6 +101,9 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
             </Notice>
           )}
         </div>
+        {shown === "open" && confirmation.grantable && (
+          <AlsoAllow confirmation={confirmation} terms={grant} locked={Boolean(sentIn)} onChange={setGrant} />
+        )}
         {shown !== "open" ? (
           <div class="row">
             {children}

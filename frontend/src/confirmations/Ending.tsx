@@ -6,6 +6,7 @@ const endings = {
   dispatched: { tone: "good", icon: CircleCheck, title: "Confirmed.", text: "Activity shows how the call went." },
   declined: { tone: "neutral", icon: Ban, title: "Declined.", text: "Nothing was run." },
   expired: { tone: "neutral", icon: Clock, title: "Expired.", text: "Its time ran out, and nothing was run." },
+  voided: { tone: "neutral", icon: Ban, title: "Voided.", text: "It was no longer allowed, and nothing was run." },
   // The host keeps only the latest endings.
   forgotten: { tone: "neutral", icon: Info, title: "Ended.", text: "Activity shows what became of it." },
 } as const;

@@ -11,7 +11,7 @@ import { Section } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
 import { firstPassphrase } from "./arrival";
 
-/** The last step of first run. */
+/** The step of first run that follows the recovery key. */
 export function AddFactors({ passphrase }: { passphrase: string }) {
   const factors = useQuery("factor.list", {}, "policy").data;
   const hasPasskey = Boolean(factors?.passkeys.length);
@@ -19,7 +19,7 @@ export function AddFactors({ passphrase }: { passphrase: string }) {
 
   return (
     <Panel
-      step="Step 3 of 3"
+      step="Step 3 of 4"
       title="Choose how you confirm"
       about="Add either or both. You can change them in Settings."
     >

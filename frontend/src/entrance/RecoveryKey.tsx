@@ -8,7 +8,7 @@ export function RecoveryKey({ value }: { value: string }) {
   const first = Boolean(firstPassphrase.value);
   return (
     <Panel
-      step={first ? "Step 2 of 3" : undefined}
+      step={first ? "Step 2 of 4" : undefined}
       title={first ? "Save your recovery key" : "Save your new recovery key"}
       about={`It is the only way in if you forget your passphrase. ${first ? "" : "The old key no longer works."}`}
     >

@@ -17,7 +17,7 @@ export function Setup() {
 
   async function create() {
     const reply = await request("setup", { code: code.value, passphrase: passphrase.value });
-    navigate("servers");
+    navigate("move-in", "first");
     openSession(reply.token);
     recoveryKey.value = reply.recovery_key;
     firstPassphrase.value = passphrase.value;
@@ -25,7 +25,7 @@ export function Setup() {
 
   return (
     <Panel
-      step="Step 1 of 3"
+      step="Step 1 of 4"
       title="Welcome to Wicket"
       about="Choose the passphrase that encrypts your vault. A few unrelated words work well."
     >

@@ -5,10 +5,12 @@ import { Progress } from "../ui/Notice";
 // The desktop window has neither passkeys nor tabs, so a link there would do nothing.
 const hasTabs = "credentials" in navigator;
 
+/** The wait for a page in the browser: a passkey page, or a server's own sign-in page. */
 export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => void }) {
   return (
     <div class="passkey-wait stack tight">
-      <Progress>Waiting for your passkey</Progress>
+      <Progress>{page.port ? "Waiting for you to sign in" : "Waiting for your passkey"}</Progress>
+      {page.port && <p>The page is the server’s, not Wicket’s. Never type your Wicket passphrase or PIN there.</p>}
       {page.code && (
         <>
           <p>Type this code into the page that opened in your browser.</p>
@@ -19,7 +21,7 @@ export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => vo
       )}
       <p class="muted">
         {page.code ? "No page? Open " : "A page opened in your browser. If you cannot see it, open "}
-        {hasTabs ? (
+        {hasTabs && /^https?:/.test(page.url) ? (
           <a href={page.url} target="_blank" rel="noreferrer">
             {page.url}
           </a>

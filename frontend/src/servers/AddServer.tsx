@@ -2,14 +2,19 @@ import { useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { navigate } from "../shell/route";
-import { Checkbox } from "../ui/Choice";
+import { Checkbox, optionsOf, Segments } from "../ui/Choice";
 import { CommandField, commandWords } from "../ui/CommandField";
 import { FormDialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
+import { useRemote } from "./Remote";
 import { environment, type Variable, Variables } from "./Variables";
+
+const kinds = { local: "Local command", remote: "Remote URL" };
 
 export function AddServer({ onClose }: { onClose: () => void }) {
   const vault = useQuery("entry.list", {}, "policy").data ?? [];
+  const [kind, setKind] = useState<keyof typeof kinds>("local");
+  const remote = useRemote(vault);
   const [name, setName] = useState("");
   const [line, setLine] = useState("");
   const [variables, setVariables] = useState<Variable[]>([]);
@@ -17,45 +22,53 @@ export function AddServer({ onClose }: { onClose: () => void }) {
   const [passed, setPassed] = useState("");
   const [shared, setShared] = useState(false);
 
-  async function add() {
+  function local() {
     const [command = "", ...args] = commandWords(line);
-    await authorize("server.add", {
-      name: name.trim(),
-      command,
-      args,
-      cwd: cwd.trim(),
-      pass_env: passed.split(/[\s,]+/).filter(Boolean),
-      shared,
-      ...environment(variables, vault),
-    });
+    const pass_env = passed.split(/[\s,]+/).filter(Boolean);
+    return { command, args, cwd: cwd.trim(), pass_env, shared, ...environment(variables, vault) };
+  }
+
+  async function add() {
+    await authorize("server.add", { name: name.trim(), ...(kind === "remote" ? remote.definition() : local()) });
     navigate("servers", name.trim(), "review");
   }
 
   return (
     <FormDialog title="Add a server" verb="Add and review" wide onSubmit={add} onClose={onClose}>
+      <Segments label="Kind" value={kind} options={optionsOf(kinds)} onChange={setKind} />
       <Field label="Name" placeholder="files" focus value={name} onInput={setName} />
-      <CommandField
-        label="Command"
-        hint="The line that starts the server, with its arguments. No shell is involved."
-        placeholder="npx -y @modelcontextprotocol/server-filesystem /path/to/notes"
-        value={line}
-        onInput={setLine}
-      />
-      <Variables variables={variables} vault={vault} onChange={setVariables} />
-      <div class="columns">
-        <Field label="Folder" hint="Optional. Where the server runs." optional mono value={cwd} onInput={setCwd} />
-        <Field
-          label="Pass from your login"
-          hint="Optional. Names of variables to hand on."
-          optional
-          mono
-          value={passed}
-          onInput={setPassed}
-        />
-      </div>
-      <Checkbox checked={shared} hint="Otherwise each client session gets a process of its own." onChange={setShared}>
-        Share one process
-      </Checkbox>
+      {kind === "remote" ? (
+        remote.fields
+      ) : (
+        <>
+          <CommandField
+            label="Command"
+            hint="The line that starts the server, with its arguments. No shell is involved."
+            placeholder="npx -y @modelcontextprotocol/server-filesystem /path/to/notes"
+            value={line}
+            onInput={setLine}
+          />
+          <Variables noun="Variable" variables={variables} vault={vault} onChange={setVariables} />
+          <div class="columns">
+            <Field label="Folder" hint="Optional. Where the server runs." optional mono value={cwd} onInput={setCwd} />
+            <Field
+              label="Pass from your login"
+              hint="Optional. Names of variables to hand on."
+              optional
+              mono
+              value={passed}
+              onInput={setPassed}
+            />
+          </div>
+          <Checkbox
+            checked={shared}
+            hint="Otherwise each client session gets a process of its own."
+            onChange={setShared}
+          >
+            Share one process
+          </Checkbox>
+        </>
+      )}
     </FormDialog>
   );
 }

@@ -1,122 +1,82 @@
 import { CircleCheck } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Review, ReviewTool } from "../api/types";
+import type { Review } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
-import { navigate } from "../shell/route";
-import { ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
-import { Checkbox } from "../ui/Choice";
-import { Search } from "../ui/Field";
-import { count, sentence } from "../ui/format";
-import { Notice, Problem } from "../ui/Notice";
-import { Empty, Section } from "../ui/Screen";
+import { count } from "../ui/format";
+import { Problem } from "../ui/Notice";
+import { Empty } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
-import { Diff } from "./Diff";
-import { type Decision, ReviewItem } from "./ReviewItem";
+import { acceptance, type Draft, needsReview } from "./decisions";
+import { levelOf } from "./policy";
+import { ServerReview } from "./ServerReview";
 
-/** An edit holds only for the definition and the suggestion that it was made on. */
-function basis(tool: ReviewTool): string {
-  return JSON.stringify([tool.name, tool.definition, tool.policy]);
+interface Props {
+  reviews: Review[];
+  /** Heads each review with its server's name. */
+  named?: boolean;
+  onPoolAdded: (server: string) => void;
+  onAccepted: () => void;
+  /** Another way on, beside the button that accepts. */
+  children?: ComponentChildren;
 }
 
-export function ReviewForm({ review, onPoolAdded }: { review: Review; onPoolAdded: () => void }) {
+/** The reviews of one or more servers, accepted together under one factor. */
+export function ReviewForm({ reviews, named, onPoolAdded, onAccepted, children }: Props) {
   const pools = useQuery("pool.list", {}, "policy").data?.map(({ name }) => name);
-  const server = useQuery("server.list", {}, "policy").data?.find(({ name }) => name === review.server);
-  const [edits, setEdits] = useState(new Map<string, Decision>());
-  const [search, setSearch] = useState("");
+  const clients = useQuery("client.list", {}, "policy").data ?? [];
+  const [drafts, setDrafts] = useState(new Map<string, Draft>());
   const action = useAction();
 
-  const decisionOf = (tool: ReviewTool) => edits.get(basis(tool)) ?? { accept: tool.admissible, policy: tool.policy };
-  const due = review.tools.filter(({ state }) => state === "new" || state === "changed");
-  const found = due.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase()));
-  const eligible = found.filter((tool) => tool.admissible || decisionOf(tool).accept);
-  const accepted = due.filter((tool) => decisionOf(tool).accept);
-  const unheld = accepted.map(decisionOf).filter(({ policy }) => policy.mcpletType !== "action" && !policy.auth).length;
-  const settled = due.length === 0 && review.previous_instructions === undefined && server?.reviewed;
-
-  function decide(tools: ReviewTool[], change: Partial<Decision>) {
-    setEdits(new Map([...edits, ...tools.map((tool) => [basis(tool), { ...decisionOf(tool), ...change }] as const)]));
-  }
+  const due = reviews.filter(needsReview);
+  const acceptances = due.map((review) => acceptance(review, drafts.get(review.server) ?? {}));
+  const policies = acceptances.flatMap(({ tools }) => Object.values(tools));
+  const unheld = policies.filter((policy) => levelOf(policy) === "none").length;
+  const granted = acceptances.flatMap(({ grant }) => grant?.tools ?? []).length;
 
   async function accept() {
-    const tools = Object.fromEntries(accepted.map((tool) => [tool.name, decisionOf(tool).policy]));
-    await authorize("server.review", { name: review.server, digest: review.digest, tools });
-    navigate("servers", review.server);
+    const [only, ...more] = acceptances;
+    if (only && more.length === 0) await authorize("server.review", only);
+    else await authorize("server.review_all", { reviews: acceptances });
+    onAccepted();
   }
 
-  if (settled) {
+  if (due.length === 0) {
     return (
       <Empty icon={CircleCheck} title="Nothing to review" about="The server offers just what you have reviewed." />
     );
   }
   return (
     <>
-      {review.notes.map((note) => (
-        <Notice key={note} tone="warn">
-          {sentence(note)}
-        </Notice>
+      {due.map((review) => (
+        <ServerReview
+          key={review.server}
+          review={review}
+          named={named}
+          draft={drafts.get(review.server) ?? {}}
+          pools={pools}
+          clients={clients}
+          onChange={(draft) => setDrafts(new Map(drafts).set(review.server, draft))}
+          onPoolAdded={() => onPoolAdded(review.server)}
+        />
       ))}
-      <Instructions review={review} />
-      <Section
-        title={count(due.length, "tool to review", "tools to review")}
-        actions={
-          due.length > 1 && (
-            <>
-              <Checkbox
-                checked={eligible.length > 0 && eligible.every((tool) => decisionOf(tool).accept)}
-                onChange={(all) => decide(eligible, { accept: all })}
-              >
-                Select all
-              </Checkbox>
-              <Search label="Search tools" value={search} onInput={setSearch} />
-            </>
-          )
-        }
-      >
-        {found.length > 0 && (
-          <ul class="card list" aria-label="Tools">
-            {found.map((tool) => (
-              <ReviewItem
-                key={tool.name}
-                tool={tool}
-                decision={decisionOf(tool)}
-                pools={pools}
-                onPoolAdded={onPoolAdded}
-                onChange={(change) => decide([tool], change)}
-              />
-            ))}
-          </ul>
-        )}
-        {found.length === 0 && due.length > 0 && <Empty title="No tool matches" about="Try another word." />}
-      </Section>
       <footer class="bar stack tight">
         <Problem message={action.error} />
-        <div class="row apart">
+        <div class="row">
           <p class="muted">
-            {unheld} will run at once, and {accepted.length - unheld} will wait for you.
+            {unheld} will run at once, and {policies.length - unheld} will wait for you
+            {granted > 0 && ` (${granted} with a grant)`}.
           </p>
+          <span class="spacer" />
+          {children}
           <Button look="primary" busy={action.busy} onClick={() => action.run(accept)}>
-            {accepted.length > 0 ? `Accept ${count(accepted.length, "tool")}` : "Accept with no tools"}
+            {policies.length > 0 ? `Accept ${count(policies.length, "tool")}` : "Accept with no tools"}
+            {due.length > 1 && ` of ${due.length} servers`}
           </Button>
         </div>
       </footer>
     </>
-  );
-}
-
-function Instructions({ review: { instructions, previous_instructions: previous } }: { review: Review }) {
-  if (!instructions && !previous) return null;
-  return (
-    <Section
-      title={previous ? "Changed instructions" : "Instructions"}
-      about="The server gives this text to every model that uses it."
-    >
-      {previous ? (
-        <Diff before={previous} after={instructions} />
-      ) : (
-        <ForeignBlock text={instructions} label="Text of the instructions" />
-      )}
-    </Section>
   );
 }

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Policy, ReviewTool } from "../api/types";
+import type { ReviewTool } from "../api/types";
 import { authorize } from "../factor/authorize";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
@@ -8,13 +8,9 @@ import { sentence } from "../ui/format";
 import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
 import { Diff } from "./Diff";
+import type { Decision } from "./decisions";
 import { PolicyControls } from "./PolicyControls";
 import { withAuth } from "./policy";
-
-export interface Decision {
-  accept: boolean;
-  policy: Policy;
-}
 
 interface Props {
   tool: ReviewTool;

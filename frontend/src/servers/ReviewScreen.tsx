@@ -1,11 +1,11 @@
 import { FileUp, RefreshCw } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
-import { href } from "../shell/route";
-import { ForeignBlock } from "../summary/Foreign";
+import { href, navigate } from "../shell/route";
 import { Button } from "../ui/Button";
-import { Problem, Progress } from "../ui/Notice";
+import { Progress } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
+import { StartFailure } from "./Failure";
 import { ReviewForm } from "./ReviewForm";
 
 export function ReviewScreen({ name }: { name: string }) {
@@ -45,23 +45,15 @@ export function ReviewScreen({ name }: { name: string }) {
       {review.loading ? (
         <Progress>Starting {name} and listing its tools. The first time can take a minute.</Progress>
       ) : (
-        review.error && <Failure server={name} error={review.error} />
+        review.error && (
+          <div class="card padded">
+            <StartFailure name={name} error={review.error} onSignedIn={review.reload} />
+          </div>
+        )
       )}
-      {review.data && <ReviewForm review={review.data} onPoolAdded={review.reload} />}
+      {review.data && (
+        <ReviewForm reviews={[review.data]} onPoolAdded={review.reload} onAccepted={() => navigate("servers", name)} />
+      )}
     </Screen>
-  );
-}
-
-/** The host's message is followed by indented lines that are not its own words, such as the server's last output. */
-function Failure({ server, error }: { server: string; error: string }) {
-  const [message, ...quoted] = error.split("\n  ");
-  return (
-    <div class="card padded stack tight">
-      <Problem message={message} />
-      {quoted.length > 0 && <ForeignBlock text={quoted.join("\n")} label="Output" />}
-      <p class="muted">
-        The command and the logs are on <a href={href("servers", server)}>the server’s page</a>.
-      </p>
-    </div>
   );
 }

@@ -1,5 +1,5 @@
-import { FileText, ScrollText, Server, Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { FileText, RotateCw, ScrollText, Server, Trash2 } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
 import { join } from "shlex";
 import type { ServerState } from "../api/types";
 import { useQuery } from "../api/useQuery";
@@ -11,8 +11,14 @@ import { Copyable } from "../ui/Copyable";
 import { Dialog, FormDialog } from "../ui/Dialog";
 import { Facts } from "../ui/Facts";
 import { count } from "../ui/format";
-import { Notice } from "../ui/Notice";
+import { Notice, Problem } from "../ui/Notice";
 import { Empty, Loaded, Screen, Section } from "../ui/Screen";
+import { useAction } from "../ui/useAction";
+import { Failure } from "./Failure";
+import { Withheld } from "./Folders";
+import { Options } from "./Options";
+import { transports } from "./Remote";
+import { SignIn, SignOut } from "./SignIn";
 import { Tools } from "./Tools";
 
 export function ServerScreen({ name }: { name: string }) {
@@ -57,10 +63,21 @@ export function ServerScreen({ name }: { name: string }) {
                     : "No caller can reach this server until you review it."}
                 </Notice>
               )}
+              {server.sign_in === "needed" ? (
+                <SignIn name={name} />
+              ) : (
+                server.trouble && (
+                  <div class="card padded">
+                    <Failure error={`It last failed: ${server.trouble}`} />
+                  </div>
+                )
+              )}
+              <Withheld server={server} />
               <Facts facts={factsOf(server)} />
               <Section title="Tools">
                 <Tools server={name} />
               </Section>
+              <Options server={server} />
             </>
           ) : (
             <Empty
@@ -85,7 +102,14 @@ export function ServerScreen({ name }: { name: string }) {
 function factsOf(server: ServerState) {
   const lines = (values: string[]) => values.length > 0 && <pre>{values.join("\n")}</pre>;
   return {
-    Command: <pre>{join([server.command, ...server.args])}</pre>,
+    Command: server.command && <pre>{join([server.command, ...server.args])}</pre>,
+    URL: server.url && <pre>{server.url}</pre>,
+    Transport: server.transport && transports[server.transport],
+    Headers: lines(Object.entries(server.headers).map(([key, value]) => `${key}: ${value}`)),
+    "OAuth client": lines([server.oauth.id, server.oauth.secret && `secret ← ${server.oauth.secret}`].filter(Boolean)),
+    Scopes: lines(server.oauth.scopes),
+    Account: server.sign_in === "done" && <SignOut name={server.name} />,
+    Project: server.project && <pre>{server.project}</pre>,
     Folder: server.cwd && <pre>{server.cwd}</pre>,
     "Search path": server.path && (
       <details>
@@ -96,8 +120,26 @@ function factsOf(server: ServerState) {
     Variables: lines(Object.entries(server.env).map(([key, value]) => `${key}=${value}`)),
     Secrets: lines(Object.entries(server.secrets).map(([key, entry]) => `${key} ← ${entry}`)),
     "From your login": lines(server.pass_env),
-    Processes: `${server.shared ? "One, shared" : "One for each session"}; ${server.running || "none"} running`,
+    [server.url ? "Connections" : "Processes"]: <Running server={server} />,
   };
+}
+
+function Running({ server: { name, shared, running, url } }: { server: ServerState }) {
+  const [done, setDone] = useState(false);
+  const action = useAction();
+  const restart = () => authorize("server.restart", { name }).then(() => setDone(true));
+  return (
+    <div class="row apart">
+      <span role="status">
+        {shared ? "One, shared" : "One for each session"}; {running || "none"} {url ? "open" : "running"}
+        {done && !running && ". The next call starts afresh."}
+      </span>
+      <Button look="quiet" icon={RotateCw} busy={action.busy} onClick={() => action.run(restart)}>
+        Restart
+      </Button>
+      <Problem message={action.error} />
+    </div>
+  );
 }
 
 interface DialogProps {
@@ -107,6 +149,11 @@ interface DialogProps {
 
 function Logs({ name, onClose }: DialogProps) {
   const logs = useQuery("server.logs", { name });
+  // No event says that a server has printed something.
+  useEffect(() => {
+    const timer = setInterval(logs.reload, 1000);
+    return () => clearInterval(timer);
+  }, []);
   return (
     <Dialog title={`Logs of ${name}`} wide onClose={onClose}>
       <Loaded query={logs}>
@@ -114,15 +161,11 @@ function Logs({ name, onClose }: DialogProps) {
           lines.length === 0 ? (
             <Empty title="Nothing logged" about="What the server prints while it runs appears here." />
           ) : (
-            <ForeignBlock text={lines.join("\n")} label="Log" />
+            <ForeignBlock text={lines.join("\n")} label="Log" follow />
           )
         }
       </Loaded>
-      <div class="row end">
-        <Button busy={logs.loading} onClick={logs.reload}>
-          Refresh
-        </Button>
-      </div>
+      <p class="presence on about">New lines appear as they come, with secrets redacted.</p>
     </Dialog>
   );
 }

@@ -1,4 +1,4 @@
-import { ChevronRight, Plus, Server } from "lucide-preact";
+import { ChevronRight, Globe, Import, Plus, Server, Stethoscope } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { join } from "shlex";
 import type { ServerState } from "../api/types";
@@ -9,18 +9,30 @@ import { count } from "../ui/format";
 import { Badge } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { AddServer } from "./AddServer";
+import { Doctor } from "./Doctor";
+import { Withheld } from "./Folders";
 
 export function Servers() {
   const servers = useQuery("server.list", {}, "policy");
   const [adding, setAdding] = useState(false);
+  const [checking, setChecking] = useState(false);
   return (
     <Screen
       title="Servers"
-      about="The MCP servers whose tools your clients reach through Wicket."
+      about="What your clients reach through Wicket."
       actions={
-        <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
-          Add server
-        </Button>
+        <>
+          <Button icon={Stethoscope} onClick={() => setChecking(true)}>
+            Check everything
+          </Button>
+          <a class="button plain" href={href("move-in")}>
+            <Import aria-hidden />
+            Move in
+          </a>
+          <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+            Add server
+          </Button>
+        </>
       }
     >
       <Loaded query={servers}>
@@ -29,19 +41,25 @@ export function Servers() {
             <Empty
               icon={Server}
               title="No servers yet"
-              about="Add one with the command that starts it. You review its tools before any client can see them."
+              about="Move in those that your apps already have, or add one by its command or URL. You review its tools before any client can see them."
             />
           ) : (
             <ul class="card list" aria-label="Servers">
               {list.map((server) => (
                 <li key={server.name}>
                   <ServerLink server={server} />
+                  {server.withheld.length > 0 && (
+                    <div class="beneath stack tight">
+                      <Withheld server={server} />
+                    </div>
+                  )}
                 </li>
               ))}
             </ul>
           )
         }
       </Loaded>
+      {checking && <Doctor onClose={() => setChecking(false)} />}
       {adding && <AddServer onClose={() => setAdding(false)} />}
     </Screen>
   );
@@ -50,15 +68,19 @@ export function Servers() {
 function ServerLink({ server }: { server: ServerState }) {
   return (
     <a class="item" href={href("servers", server.name)}>
-      <span class="tile">
-        <Server aria-hidden />
-      </span>
+      <span class="tile">{server.url ? <Globe aria-hidden /> : <Server aria-hidden />}</span>
       <span class="body">
         <strong>{server.name}</strong>
-        <span class="muted mono clip">{join([server.command, ...server.args])}</span>
+        <span class="muted mono clip">{server.url || join([server.command, ...server.args])}</span>
       </span>
       <span class="row">
         {server.running > 0 && <span class="presence on muted small">Running</span>}
+        {server.sign_in === "needed" ? (
+          <Badge tone="warn">Needs sign-in</Badge>
+        ) : (
+          server.trouble && <Badge tone="bad">Failed</Badge>
+        )}
+        {server.develop && <Badge>In development</Badge>}
         {!server.reviewed && <Badge tone="warn">Needs review</Badge>}
         {server.reviewed && server.unreviewed > 0 && <Badge tone="warn">{server.unreviewed} to review</Badge>}
         {server.reviewed && <Badge>{count(server.routed, "tool")}</Badge>}

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { Tool } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
+import { href } from "../shell/route";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
@@ -40,7 +41,7 @@ export function Tools({ server }: { server: string }) {
                   <th>Visible to</th>
                   <th>Pool</th>
                   <th>
-                    <span class="unseen">Change</span>
+                    <span class="unseen">Try or change</span>
                   </th>
                 </tr>
               </thead>
@@ -77,6 +78,15 @@ function ToolRow({ tool, onEdit }: { tool: Tool; onEdit: () => void }) {
       <td class="muted">{reachNames[reachOf(policy)]}</td>
       <td class="muted">{policy.pool ? <Foreign text={policy.pool} /> : "No pool"}</td>
       <td class="last">
+        {tool.routed && reachOf(policy) !== "model" && (
+          <a
+            class="button quiet"
+            href={href("servers", tool.server, "console", tool.name)}
+            aria-label={`Try ${tool.name}`}
+          >
+            Try
+          </a>
+        )}
         {tool.state !== "new" && (
           <Button look="quiet" label={`Change ${tool.name}`} onClick={onEdit}>
             Change

@@ -4,7 +4,7 @@ import { Button } from "../ui/Button";
 import { Select } from "../ui/Choice";
 import { Field, SecretField } from "../ui/Field";
 
-/** A variable in a server's environment, as it is being typed. */
+/** A variable in a server's environment, or a header of its requests, as it is being typed. */
 export interface Variable {
   id: number;
   secret: boolean;
@@ -22,7 +22,7 @@ export function environment(variables: Variable[], vault: Entry[]) {
   const entries = new Map<string, string>();
   for (const variable of variables) {
     const name = variable.name.trim();
-    if (env.has(name) || secrets.has(name)) throw new Error(`The variable ${name} is given twice. Remove one.`);
+    if (env.has(name) || secrets.has(name)) throw new Error(`The name ${name} is given twice. Remove one.`);
     if (!variable.secret) {
       env.set(name, variable.value);
       continue;
@@ -39,12 +39,13 @@ export function environment(variables: Variable[], vault: Entry[]) {
 }
 
 interface Props {
+  noun: "Variable" | "Header";
   variables: Variable[];
   vault: Entry[];
   onChange: (variables: Variable[]) => void;
 }
 
-export function Variables({ variables, vault, onChange }: Props) {
+export function Variables({ noun, variables, vault, onChange }: Props) {
   const sources = [
     { value: "", label: "A new entry" },
     ...vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name })),
@@ -60,11 +61,11 @@ export function Variables({ variables, vault, onChange }: Props) {
       {variables.map((variable, i) => {
         const set = (field: keyof Variable) => (text: string) =>
           onChange(variables.with(i, { ...variable, [field]: text }));
-        const title = `${variable.secret ? "Secret" : "Variable"} ${i + 1}`;
+        const title = `${variable.secret ? "Secret" : noun} ${i + 1}`;
         return (
           <fieldset key={variable.id} class="variable" aria-label={title}>
             <div class="columns">
-              <Field label="Variable" mono focus value={variable.name} onInput={set("name")} />
+              <Field label={noun} mono focus value={variable.name} onInput={set("name")} />
               {variable.secret ? (
                 <Select label="From the vault" value={variable.entry} options={sources} onChange={set("entry")} />
               ) : (
@@ -79,7 +80,12 @@ export function Variables({ variables, vault, onChange }: Props) {
                     value={variable.newEntry}
                     onInput={set("newEntry")}
                   />
-                  <SecretField label="Secret value" value={variable.value} onInput={set("value")} />
+                  <SecretField
+                    hint={noun === "Header" && "The whole value, with any “Bearer ” before it."}
+                    label="Secret value"
+                    value={variable.value}
+                    onInput={set("value")}
+                  />
                 </>
               )}
             </div>
@@ -94,7 +100,7 @@ export function Variables({ variables, vault, onChange }: Props) {
       })}
       <div class="row">
         <Button icon={Plus} onClick={() => add(false)}>
-          Add a variable
+          Add a {noun.toLowerCase()}
         </Button>
         <Button icon={KeyRound} onClick={() => add(true)}>
           Add a secret

@@ -11,6 +11,7 @@ import { Problem } from "../ui/Notice";
 import { Loaded, Screen, Section } from "../ui/Screen";
 import { chooseTheme, currentTheme, themes } from "../ui/theme";
 import { useAction } from "../ui/useAction";
+import { Network } from "./Network";
 import { Passkeys } from "./Passkeys";
 import { Quit } from "./Quit";
 import { Secrets } from "./Secrets";
@@ -34,8 +35,17 @@ export function Settings() {
         title="Theme"
         actions={<Segments label="Theme" value={currentTheme()} options={optionsOf(themes)} onChange={chooseTheme} />}
       />
-      <Section title="Browser" about="Passkey pages open in your system’s browser, unless you name another.">
+      <Section
+        title="Browser"
+        about="Passkey and sign-in pages open in your system’s browser, unless you name another."
+      >
         <Loaded query={settings}>{({ browser }) => <Browser saved={join(browser)} />}</Loaded>
+      </Section>
+      <Section
+        title="Network"
+        about="How Wicket reaches remote servers. It ignores proxies and roots in its environment."
+      >
+        <Loaded query={settings}>{(saved) => <Network saved={saved} />}</Loaded>
       </Section>
       <Section title="About">
         <Loaded query={about}>

@@ -4,8 +4,10 @@ import type { Confirmation } from "../api/types";
 import { type Query, useQuery } from "../api/useQuery";
 import { Clients } from "../clients/Clients";
 import { Confirmations } from "../confirmations/Confirmations";
+import { Console } from "../console/Console";
 import { Guide } from "../demo/Guide";
 import { inDemo } from "../entrance/arrival";
+import { MoveIn } from "../moving/MoveIn";
 import { ReviewScreen } from "../servers/ReviewScreen";
 import { ServerScreen } from "../servers/ServerScreen";
 import { Servers } from "../servers/Servers";
@@ -38,7 +40,7 @@ export function Shell() {
   const waiting = `${count(open, "call needs", "calls need")} your answer`;
   return (
     <div class="shell">
-      <Sidebar place={place} open={open} />
+      <Sidebar place={place === "move-in" ? "servers" : place} open={open} />
       <main key={path} ref={main} tabIndex={-1}>
         {screenAt(route.value, confirmations)}
       </main>
@@ -56,11 +58,14 @@ export function Shell() {
   );
 }
 
-function screenAt([place, name, page]: string[], confirmations: Query<Confirmation[]>) {
+function screenAt([place, name, page, tool]: string[], confirmations: Query<Confirmation[]>) {
   switch (place) {
     case "servers":
       if (!name) return <Servers />;
+      if (page === "console" && tool) return <Console server={name} name={tool} held={confirmations.data ?? []} />;
       return page === "review" ? <ReviewScreen name={name} /> : <ServerScreen name={name} />;
+    case "move-in":
+      return <MoveIn first={name === "first"} />;
     case "clients":
       return <Clients />;
     case "vault":

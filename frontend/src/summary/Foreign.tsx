@@ -1,7 +1,7 @@
 // Text that a server or a caller supplied. It is always set in the fixed-width face, which the
 // host's own words never use, and it cannot reorder the text around it.
 
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count } from "../ui/format";
 import { blocks, measure, spellOut, splitEscapes } from "./text";
 
@@ -14,8 +14,22 @@ function highlight(text: string) {
   return splitEscapes(text).map((piece, i) => (i % 2 ? <mark key={i}>{piece}</mark> : piece));
 }
 
+interface BlockProps {
+  text: string;
+  label: string;
+  literal?: boolean;
+  /** Keeps its end in view as it grows, unless the owner has scrolled away. */
+  follow?: boolean;
+}
+
 /** A value of any length, whole. A long one scrolls, and says how long it is. */
-export function ForeignBlock({ text, label, literal }: { text: string; label: string; literal?: boolean }) {
+export function ForeignBlock({ text, label, literal, follow }: BlockProps) {
+  const scroller = useRef<HTMLElement>(null);
+  const box = follow && scroller.current;
+  const atEnd = !box || box.scrollHeight - box.scrollTop - box.clientHeight < 4;
+  useLayoutEffect(() => {
+    if (follow && atEnd) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [text]);
   const { lines, characters, content } = useMemo(
     () => ({
       ...measure(text),
@@ -28,7 +42,7 @@ export function ForeignBlock({ text, label, literal }: { text: string; label: st
   return (
     <div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets the keyboard scroll only what has a tabindex. */}
-      <section class={`${style} long`} tabIndex={0} aria-label={label}>
+      <section ref={scroller} class={`${style} long`} tabIndex={0} aria-label={label}>
         {content}
       </section>
       <p class="about">

@@ -14,13 +14,15 @@ interface Props<T> {
   onChange: (value: T) => void;
 }
 
+type SelectProps<T> = Omit<Props<T>, "label"> & { label: ComponentChildren; hint?: ComponentChildren };
+
 /** The options of a record from value to label. */
 export function optionsOf<T extends string>(labels: Record<T, string>): Option<T>[] {
   return (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }));
 }
 
 /** A drop-down list. It is disabled when there is nothing else to choose. */
-export function Select<T extends string>({ label, value, options, onChange }: Props<T>) {
+export function Select<T extends string>({ label, value, options, hint, onChange }: SelectProps<T>) {
   const id = useId();
   return (
     <div class="field">
@@ -28,6 +30,7 @@ export function Select<T extends string>({ label, value, options, onChange }: Pr
       <select
         id={id}
         value={value}
+        aria-describedby={hint ? `${id}-about` : undefined}
         disabled={options.every((option) => option.disabled || option.value === value)}
         onChange={(event) => onChange(event.currentTarget.value as T)}
       >
@@ -37,6 +40,11 @@ export function Select<T extends string>({ label, value, options, onChange }: Pr
           </option>
         ))}
       </select>
+      {hint && (
+        <div id={`${id}-about`} class="about">
+          {hint}
+        </div>
+      )}
     </div>
   );
 }
@@ -59,7 +67,7 @@ export function Segments<T extends string>({ label, value, options, onChange }: 
 interface CheckboxProps {
   checked: boolean;
   disabled?: boolean;
-  hint?: string;
+  hint?: ComponentChildren;
   onChange: (checked: boolean) => void;
   children: ComponentChildren;
 }
@@ -73,7 +81,7 @@ export function Checkbox({ checked, disabled, hint, onChange, children }: Checkb
         type="checkbox"
         checked={checked}
         disabled={disabled}
-        aria-describedby={hint && `${id}-hint`}
+        aria-describedby={hint ? `${id}-hint` : undefined}
         onChange={(event) => onChange(event.currentTarget.checked)}
       />
       <label for={id}>{children}</label>

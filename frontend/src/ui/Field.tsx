@@ -6,7 +6,7 @@ import { Problem } from "./Notice";
 import { useFocus } from "./useFocus";
 
 interface Props {
-  label: string;
+  label: ComponentChildren;
   value: string;
   onInput: (value: string) => void;
   type?: "text" | "password" | "number";
@@ -52,7 +52,7 @@ export function Field(props: Props) {
 }
 
 /** A masked value. It is a textarea because a password input drops the line breaks of a pasted key. */
-export function SecretField({ label, value, onInput, focus }: Pick<Props, "label" | "value" | "onInput" | "focus">) {
+export function SecretField({ label, value, onInput, focus, hint, optional }: Props) {
   const id = useId();
   const [shown, setShown] = useState(false);
   return (
@@ -68,7 +68,7 @@ export function SecretField({ label, value, onInput, focus }: Pick<Props, "label
           wrap="off"
           value={value}
           autocomplete="off"
-          required
+          required={!optional}
           onInput={(event) => onInput(event.currentTarget.value)}
         />
         <Button
@@ -78,12 +78,39 @@ export function SecretField({ label, value, onInput, focus }: Pick<Props, "label
           onClick={() => setShown(!shown)}
         />
       </div>
-      <div class="about">{value.endsWith("\n") && "It ends with a line break, which is kept."}</div>
+      <div class="about">{value.endsWith("\n") ? "It ends with a line break, which is kept." : hint}</div>
     </div>
   );
 }
 
-export function Search({ label, value, onInput }: Pick<Props, "label" | "value" | "onInput">) {
+/** Text of several lines, which grows from `rows` as it is typed. */
+export function TextField({ label, hint, error, rows = 4, ...props }: Props & { rows?: number }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <textarea
+        {...verbatim}
+        ref={useFocus<HTMLTextAreaElement>(props.focus ?? false)}
+        id={id}
+        class="mono"
+        rows={Math.max(rows, props.value.split("\n", 14).length)}
+        value={props.value}
+        placeholder={props.placeholder}
+        autocomplete="off"
+        required={!props.optional}
+        aria-invalid={Boolean(error)}
+        aria-describedby={`${id}-about`}
+        onInput={(event) => props.onInput(event.currentTarget.value)}
+      />
+      <div id={`${id}-about`} class="about">
+        {error ? <Problem message={error} /> : hint}
+      </div>
+    </div>
+  );
+}
+
+export function Search({ label, value, onInput }: Pick<Props, "value" | "onInput"> & { label: string }) {
   return (
     <input
       {...verbatim}

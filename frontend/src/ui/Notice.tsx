@@ -1,9 +1,16 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { spellOut } from "../summary/text";
 import { Spinner } from "./Button";
 import { sentence } from "./format";
 
 export type Tone = "neutral" | "good" | "warn" | "bad";
+
+/** A message from the host, with the commands in it set as code. */
+export function Sentence({ text }: { text: string }) {
+  const pieces = sentence(spellOut(text)).split(/`([^`]+)`/);
+  return <>{pieces.map((piece, i) => (i % 2 ? <code key={i}>{piece}</code> : piece))}</>;
+}
 
 /** An error, placed beside its cause. Draws nothing without a message. */
 export function Problem({ message }: { message?: string }) {
@@ -12,9 +19,7 @@ export function Problem({ message }: { message?: string }) {
     <p class="problem" role="alert">
       <CircleAlert aria-hidden />
       <span>
-        {sentence(message)
-          .split(/`([^`]+)`/)
-          .map((piece, i) => (i % 2 ? <code key={i}>{piece}</code> : piece))}
+        <Sentence text={message} />
       </span>
     </p>
   );

@@ -12,7 +12,14 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Screen({ title, about, actions, back, children }: Props & { back?: { href: string; label: string } }) {
+interface ScreenProps extends Omit<Props, "title"> {
+  title: ComponentChildren;
+  back?: { href: string; label: string };
+  /** A small line above the title, such as "Step 4 of 4". */
+  step?: string;
+}
+
+export function Screen({ title, about, actions, back, step, children }: ScreenProps) {
   return (
     <div class="screen">
       <header class="heading">
@@ -23,6 +30,7 @@ export function Screen({ title, about, actions, back, children }: Props & { back
               {back.label}
             </a>
           )}
+          {step && <p class="caption">{step}</p>}
           <h1>{title}</h1>
           {about && <p class="muted">{about}</p>}
         </div>

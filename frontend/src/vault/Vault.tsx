@@ -1,4 +1,4 @@
-import { KeyRound, Plus } from "lucide-preact";
+import { Import, KeyRound, Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../ui/Button";
@@ -7,12 +7,14 @@ import { Search } from "../ui/Field";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { AddEntry } from "./EntryDialogs";
 import { EntryItem, TrashedItem } from "./EntryItem";
+import { ImportEnv } from "./ImportEnv";
 
 export function Vault() {
   const entries = useQuery("entry.list", {}, "policy");
   const [search, setSearch] = useState("");
   const [shelf, setShelf] = useState<"entries" | "trash">("entries");
   const [adding, setAdding] = useState(false);
+  const [importing, setImporting] = useState(false);
   const all = entries.data ?? [];
   const trash = all.filter(({ trashed }) => trashed);
   const shelved = shelf === "trash" ? trash : all.filter(({ trashed }) => !trashed);
@@ -48,9 +50,14 @@ export function Vault() {
       title="Vault"
       about="Secrets that your servers are given and your clients never see."
       actions={
-        <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
-          Add entry
-        </Button>
+        <>
+          <Button icon={Import} onClick={() => setImporting(true)}>
+            Import .env
+          </Button>
+          <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+            Add entry
+          </Button>
+        </>
       }
     >
       <div class="section">
@@ -70,6 +77,7 @@ export function Vault() {
         )}
         <Loaded query={entries}>{contents}</Loaded>
       </div>
+      {importing && <ImportEnv onClose={() => setImporting(false)} />}
       {adding && <AddEntry existing={all} onClose={() => setAdding(false)} />}
     </Screen>
   );

@@ -2,7 +2,7 @@ import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport, type StdioServerParameters } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -14,6 +14,11 @@ export const passphrase = "correct horse battery staple";
 export function npmServer(name: "filesystem" | "everything", ...args: string[]): string[] {
   const script = join(import.meta.dirname, `../../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
   return [process.execPath, script, ...args];
+}
+
+/** The command line of a server that offers the tools in a JSON file. */
+export function listedServer(file: string): string[] {
+  return [process.execPath, join(import.meta.dirname, "listed-server.js"), file];
 }
 
 /** The real program on a home of its own. */
@@ -40,6 +45,14 @@ export class Wicket {
   constructor() {
     mkdirSync(this.notes);
     writeFileSync(this.passphraseFile, passphrase, { mode: 0o600 });
+  }
+
+  /** Writes JSON to a file under the program's HOME, and returns its path. */
+  write(name: string, value: unknown): string {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, JSON.stringify(value, null, 2));
+    return path;
   }
 
   /** Runs an owner's command, and returns what it printed. */
@@ -90,16 +103,18 @@ export class Wicket {
   }
 
   /** Adds a client, and connects as it. */
-  async addClient(name: string): Promise<Caller> {
+  async addClient(name: string, cwd = this.folder): Promise<Caller> {
     const { token } = JSON.parse(await this.run(["client", "add", name, "--json"]));
-    return this.connect({ command: this.program, args: ["connect"], env: { ...this.env, WICKET_TOKEN: token } });
+    return this.connect({ command: this.program, args: ["connect"], cwd, env: { ...this.env, WICKET_TOKEN: token } });
   }
 
   /** Connects the official client with an entry of a client's MCP settings. */
   async connect(settings: StdioServerParameters): Promise<Caller> {
     const client = new Client({ name: "browser-test", version: "1" });
     this.clients.push(client);
-    await client.connect(new StdioClientTransport({ ...settings, cwd: this.folder }));
+    await client.connect(
+      new StdioClientTransport({ cwd: this.folder, ...settings, env: { HOME: this.folder, ...settings.env } }),
+    );
     return new Caller(client);
   }
 

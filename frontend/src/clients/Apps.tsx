@@ -1,0 +1,62 @@
+import { AppWindow } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useQuery } from "../api/useQuery";
+import { authorize } from "../factor/authorize";
+import { type App, appsOf } from "../moving/Sources";
+import { Foreign } from "../summary/Foreign";
+import { Button } from "../ui/Button";
+import { Notice, Problem } from "../ui/Notice";
+import { Section } from "../ui/Screen";
+import { useAction } from "../ui/useAction";
+
+/** The apps whose configs point at Wicket. Draws nothing until there is one. */
+export function Apps() {
+  const found = useQuery("import.find", {}, "policy");
+  const [undone, setUndone] = useState<string>();
+  const configs = found.data?.filter(({ installed }) => installed) ?? [];
+  if (configs.length === 0 && !undone) return null;
+  return (
+    <Section title="Apps" about="Their configs point at Wicket. Undoing that writes their secrets back in plain text.">
+      <div class="live" role="status">
+        {undone && <Notice tone="good">{undone} has its own settings back. Restart it to finish.</Notice>}
+      </div>
+      {configs.length > 0 && (
+        <ul class="card list" aria-label="Apps">
+          {appsOf(configs).map((app) => (
+            <AppItem
+              key={app.app}
+              app={app}
+              paths={configs.filter((config) => config.app === app.app).map(({ path }) => path)}
+              onUndone={() => {
+                setUndone(app.title);
+                found.reload();
+              }}
+            />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function AppItem({ app: { app, title }, paths, onUndone }: { app: App; paths: string[]; onUndone: () => void }) {
+  const action = useAction();
+  const undo = () => authorize("client.uninstall", { app }).then(onUndone);
+  return (
+    <li class="item">
+      <span class="tile">
+        <AppWindow aria-hidden />
+      </span>
+      <div class="body">
+        <strong>{title}</strong>
+        <span class="muted lines">
+          <Foreign text={paths.join("\n")} />
+        </span>
+        <Problem message={action.error} />
+      </div>
+      <Button look="quiet" label={`Undo for ${title}`} busy={action.busy} onClick={() => action.run(undo)}>
+        Undo
+      </Button>
+    </li>
+  );
+}

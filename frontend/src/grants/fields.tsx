@@ -1,0 +1,81 @@
+import type { Client, Constraint, Limits } from "../api/types";
+import { Foreign } from "../summary/Foreign";
+import { Checkbox, Select } from "../ui/Choice";
+import { count } from "../ui/format";
+
+const durations = new Map([
+  [600, "10 minutes"],
+  [3600, "One hour"],
+  [8 * 3600, "8 hours"],
+  [24 * 3600, "One day"],
+  [7 * 24 * 3600, "One week"],
+  [0, "Until revoked"],
+]);
+const counts = [1, 5, 10, 25, 100, 1000, 0];
+
+export const firstLimits: Limits = { seconds: 3600, count: 0 };
+
+export function LimitFields<T extends Limits>({ value, onChange }: { value: T; onChange: (value: T) => void }) {
+  return (
+    <>
+      <Select
+        label="For"
+        value={String(value.seconds)}
+        options={[...durations].map(([seconds, label]) => ({ value: String(seconds), label }))}
+        onChange={(seconds) => onChange({ ...value, seconds: Number(seconds) })}
+      />
+      <Select
+        label="At most"
+        value={String(value.count)}
+        options={counts.map((n) => ({ value: String(n), label: n ? count(n, "call") : "No limit" }))}
+        onChange={(n) => onChange({ ...value, count: Number(n) })}
+      />
+    </>
+  );
+}
+
+export function ClientField(props: { clients: Client[]; value: string; onChange: (client: string) => void }) {
+  const options = props.clients.map(({ name }) => ({ value: name, label: name }));
+  return <Select label="Client" value={props.value} options={options} onChange={props.onChange} />;
+}
+
+interface ToolProps {
+  tools: string[];
+  chosen: string[];
+  onChange: (tools: string[]) => void;
+}
+
+export function ToolChoice({ tools, chosen, onChange }: ToolProps) {
+  return (
+    <fieldset>
+      <legend>May use without asking</legend>
+      <div class="tool-choice">
+        {tools.map((name) => (
+          <Checkbox
+            key={name}
+            checked={chosen.includes(name)}
+            onChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((tool) => tool !== name))}
+          >
+            <Foreign text={name} />
+          </Checkbox>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+/** Finishes a sentence about what a grant covers. */
+export function Conditions({ constraints }: { constraints: Constraint[] }) {
+  if (constraints.length === 0) return <>with any arguments</>;
+  return (
+    <>
+      {constraints.map(({ argument, under, equals }, i) => (
+        <span key={i}>
+          {i === 0 ? "where " : " and "}
+          <Foreign text={argument} /> is {under && "under "}
+          <Foreign text={under || JSON.stringify(equals)} />
+        </span>
+      ))}
+    </>
+  );
+}
