@@ -51,12 +51,15 @@ func TestTheDoctorNamesEachFaultWithItsNextStep(t *testing.T) {
 	}))
 	defer remote.Close()
 	w.Do("server.add", upstream.Server{Name: "remote", URL: remote.URL}, nil)
+	w.Stop() // a host keeps the database to itself
 	database := home.Home(w.Home).Database()
 	db, err := sql.Open("sqlite", database)
 	if err == nil {
-		defer db.Close()
 		_, err = db.Exec("UPDATE records SET caller = 'somebody' WHERE seq = 2")
+		err = cmp.Or(err, db.Close())
 	}
+	w.Serve()
+	w.Unlock()
 	if err := cmp.Or(err, os.Chmod(database, 0o644)); err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +91,6 @@ func TestTheDoctorNamesEachFaultWithItsNextStep(t *testing.T) {
 	}
 	wantSame(t, "other faults", fmt.Sprint(faults), "map[]")
 	text := w.Command("doctor").AsOwner().Run().WantFailure().Stdout
-	t.Log(text)
 	harness.WantIn(t, text, "FAULT", "Next: run `wicket pool add bank`")
 	wantSame(t, "an escape reached the terminal", strings.Contains(text, "\x1b"), false)
 }
