@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"wicket/host"
 	"wicket/tests/harness"
@@ -31,7 +32,6 @@ func TestACommandIsFoundOnTheLoginPathOrTheFailureSaysWhereItLooked(t *testing.T
 }
 
 func TestASlowServerHoldsNobodyUpAndThenJoins(t *testing.T) {
-	t.Parallel()
 	w := harness.Start(t)
 	gate := filepath.Join(w.Dir, "gate")
 	script := harness.Script{Tools: []harness.Tool{lookTool}, Prompts: []string{"greet"}}
@@ -41,6 +41,7 @@ func TestASlowServerHoldsNobodyUpAndThenJoins(t *testing.T) {
 	client := w.Dial(w.AddClient("editor"))
 	call := client.Go("slow__look", `{}`)
 	harness.Await(t, "the slow start", func() bool { _, err := os.Stat(filepath.Join(w.Dir, "waiting")); return err == nil })
+	started := time.Now()
 
 	client.WantTools("quick__look", "slow__look")
 	client.Call("quick__look", `{}`).WantOK()
@@ -48,7 +49,8 @@ func TestASlowServerHoldsNobodyUpAndThenJoins(t *testing.T) {
 	w.AddPool("owner-is-not-held-up", 0)
 	slow.WantCalls(0)
 
-	os.Remove(gate)
+	defer time.AfterFunc(45*time.Second-time.Since(started), func() { os.Remove(gate) }).Stop()
+	t.Parallel() // only now, so that the wait overlaps every other test
 	call.Wait().WantOK()
 	slow.WantCalls(1)
 }
@@ -81,6 +83,7 @@ func TestAFailingServerIsRestartedWithBackOff(t *testing.T) {
 	client.Call("s__look", `{}`).WantOK()
 
 	broken := w.File("broken", "")
+	client.Call("s__die", `{}`)
 	hammer := func() (reply harness.Reply) {
 		harness.Await(t, "a long pause", func() bool {
 			reply = client.Call("s__look", `{}`)
