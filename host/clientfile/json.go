@@ -26,6 +26,9 @@ func parseJSON(text string) (*node, syntax, error) {
 		// Only the place is taken from the parser's message, which may quote a secret.
 		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
+		if strings.Contains(text, "\r") && !strings.Contains(text, "\n") { // so a // comment has run to the end
+			return nil, nil, lineError{1, "its lines end in carriage returns alone; save it with LF or CRLF"}
+		}
 		if last := lineAt(text, spaceBefore(text, len(text))); line > last {
 			return nil, nil, lineError{last, "the JSON ends too soon; look for a missing bracket or quote"}
 		}

@@ -119,6 +119,8 @@ func TestABrokenFileIsNamedByLineAndNotQuoted(t *testing.T) {
 		{"a.json", "{\n\u00A0\"a\": 1}", "line 2: this is not valid JSON at column 1; retype the no-break space"},
 		{"a.json", "{\n\"a\": “b”}", "curly quote"},
 		{"a.toml", "a = 1\rb = 2", "carriage return"},
+		{"a.json", "{\r// mine\r\"a\": 1}", "carriage returns alone"},
+		{"a.toml", "```toml\na = 1\n```", "line 1: this is not valid TOML at column 1; take out the Markdown fence"},
 		{"a.json", "[]", "line 1: a config is a JSON object"},
 		{"a.json", strings.Repeat("[", MaxSize), "nests over 200 deep"},
 		{"a.json", strings.Repeat(" ", MaxSize+1), "larger than 16 MiB"},

@@ -79,15 +79,21 @@ type lineError struct {
 func (e lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.problem) }
 
 // strays come along from a web page or a word processor, and are hard to see.
-var strays = map[string]string{"\u00A0": "no-break space", "\u200B": "zero-width space", "“": "curly quote", "\r": "carriage return with no line feed"}
+var strays = map[string]string{
+	"\u00A0": "retype the no-break space",
+	"\u200B": "take out the zero-width space",
+	"“":      "retype the curly quote",
+	"\r":     "retype the carriage return with no line feed",
+	"```":    "take out the Markdown fence",
+}
 
 func syntaxError(syntax, text string, line, column int) error {
 	hint := "look for a missing comma, quote or bracket, or a single backslash"
 	if lines := strings.SplitN(text, "\n", line+1); line > 0 && line <= len(lines) {
 		written := strings.TrimSuffix(lines[line-1], "\r")
-		for stray, name := range strays {
+		for stray, remedy := range strays {
 			if strings.HasPrefix(written[min(max(column-1, 0), len(written)):], stray) {
-				hint = "retype the " + name + " there"
+				hint = remedy + " there"
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func ParseDefaults(text string) (Defaults, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&defaults); err != nil && !errors.Is(err, io.EOF) {
-		return Defaults{}, fmt.Errorf("mcplet.yaml: %s", plainYAML.Replace(err.Error()))
+		return Defaults{}, fmt.Errorf("mcplet.yaml: %s%s", plainYAML.Replace(err.Error()), strayHint(text))
 	}
 	var more any
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
@@ -52,6 +52,21 @@ var plainYAML = strings.NewReplacer(
 	"not found in type mcplet.Auth", "is not required, enforcement or promptMessage",
 	"[]mcplet.Audience", "a list such as [model, app]",
 )
+
+// strayHint names the first thing that came along from a web page or an editor, which the decoder's errors never do.
+func strayHint(text string) string {
+	for i, line := range strings.Split(text, "\n") {
+		switch {
+		case strings.HasPrefix(line, "```"):
+			return fmt.Sprintf("; take out the Markdown fence on line %d", i+1)
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return fmt.Sprintf("; indent line %d with spaces, not tabs", i+1)
+		case strings.Contains(line, "\u00A0"):
+			return fmt.Sprintf("; retype the no-break space on line %d", i+1)
+		}
+	}
+	return ""
+}
 
 // For returns the defaults for one tool, and whether there are any.
 func (d Defaults) For(tool string) (Policy, bool) {

@@ -94,6 +94,9 @@ func TestASlipInDefaultsIsNamed(t *testing.T) {
 		"tools:\n  a: {mcpletType: reed}":       `tool "a": mcpletType "reed"`,
 		"tools:\n  a: {visibility: model}":      "a list such as",
 		"tools:\n  a: {}\n  a: {}":              "line 3",
+		"```yaml\ntools: {}\n```":               "Markdown fence on line 1",
+		"tools:\n\ta: {}":                       "indent line 2 with spaces",
+		"tools:\n  a:\u00A0{pool: b}":           "no-break space on line 2",
 		"tools: {}\n---\ntools: {a: {pool: b}}": "more than one document",
 	} {
 		if _, err := ParseDefaults(text); err == nil || !strings.Contains(err.Error(), want) {
