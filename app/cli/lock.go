@@ -154,8 +154,8 @@ func (c *cli) unlockCommand() *cobra.Command {
 		}
 		return c.done("Unlocked.")
 	})
-	cmd.Long = "Unlocks the running host. A locked host has nothing to prove itself with, so this is the one command\n" +
-		"that trusts whatever holds the home's lock to be Wicket."
+	cmd.Long = "Unlocks the running host. A locked host has nothing to prove itself with, so unlocking, here or in\n" +
+		"`wicket watch`, trusts whatever holds the home's lock to be Wicket."
 	return cmd
 }
 
