@@ -2,7 +2,7 @@
 //
 // An operation is POST /api/NAME with the body {input, factor}. The reply is JSON
 // lines: any number of pages or events, then one result or error.
-// frontend/src/api/types.ts gives the shape of each.
+// frontend/src/api/types gives the shape of each.
 package api
 
 import (

@@ -1,0 +1,25 @@
+import type { Named, None } from "./protocol";
+
+export interface Pool {
+  name: string;
+  /** Calls a second; 0 for no limit. */
+  rate: number;
+}
+
+export interface Client {
+  name: string;
+  pools: string[];
+  /** It sees only a search tool and a call tool. */
+  compact: boolean;
+  created: string;
+}
+
+export interface ClientOperations {
+  "pool.list": [None, Pool[]];
+  "pool.add": [Pool, null];
+  "pool.remove": [Named, null];
+  "client.list": [None, Client[]];
+  "client.add": [Named & { pools: string[]; compact: boolean }, { name: string; token: string }];
+  "client.set": [Named & { pools: string[]; compact: boolean }, null];
+  "client.remove": [Named, null];
+}

@@ -1,0 +1,46 @@
+// The owner API, as app/api serves it.
+//
+// Every operation is `POST /api/NAME` with the body {input, factor?} and, unless it is open,
+// `Authorization: Bearer SESSION`. The reply is JSON lines: any number of {page} or {event}
+// lines, then one {result} or {error}. Times are RFC 3339, and a list is never null.
+//
+// What only the command line uses is left out: unlock.key, show, record.export, the `terminal` of an
+// import, and the raw `arguments` of a confirmation or a record, which JSON.parse would round.
+
+import type { ClientOperations } from "./clients";
+import type { ConfirmationOperations } from "./confirmations";
+import type { GrantOperations } from "./grants";
+import type { MovingOperations } from "./moving";
+import type { RecordOperations } from "./records";
+import type { ReviewOperations } from "./reviews";
+import type { ServerOperations } from "./servers";
+import type { SessionOperations } from "./session";
+import type { SettingsOperations } from "./settings";
+import type { ToolOperations } from "./tools";
+import type { VaultOperations } from "./vault";
+
+export type * from "./clients";
+export type * from "./confirmations";
+export type * from "./grants";
+export type * from "./moving";
+export type * from "./protocol";
+export type * from "./records";
+export type * from "./reviews";
+export type * from "./servers";
+export type * from "./session";
+export type * from "./settings";
+export type * from "./tools";
+export type * from "./vault";
+
+/** Each operation's input and result. */
+export type Operations = ClientOperations &
+  ConfirmationOperations &
+  GrantOperations &
+  MovingOperations &
+  RecordOperations &
+  ReviewOperations &
+  ServerOperations &
+  SessionOperations &
+  SettingsOperations &
+  ToolOperations &
+  VaultOperations;

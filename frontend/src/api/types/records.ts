@@ -1,0 +1,48 @@
+import type { FactorKind, None, Row } from "./protocol";
+
+export type Outcome =
+  | "ok"
+  | "error"
+  | "unknown" // sent to the server, which has not answered
+  | "refused"
+  | "pending" // still held when the caller's wait ran out
+  | "cancelled"
+  | "declined"
+  | "expired"
+  | "repeated" // a repeat that collected an earlier call's result
+  | "changed" // not a call: a change to policy or the vault, named by `tool`
+  | "damaged"; // the record does not match its link in the chain
+
+export interface AuditRecord {
+  seq: number;
+  time: string;
+  profile: "webui" | "agent" | "";
+  /** "wicket" for the host itself. Empty for an unknown token, and for calls that came while locked (X_LOCKED). */
+  caller: string;
+  /** Both are empty for a call to an unknown tool. `tool` may be a method, such as resources/read. */
+  server: string;
+  tool: string;
+  outcome: Outcome;
+  /** For a refusal: VALIDATION_ERROR, RATE_LIMITED and so on. */
+  code: string;
+  factor: FactorKind | "grant" | "";
+  /** Above 1 where a flood of refusals shares the record. */
+  count: number;
+  micros: number;
+}
+
+export interface RecordDetail extends AuditRecord {
+  detail: string;
+  rows: Row[];
+}
+
+export interface RecordOperations {
+  /** Newest first, at most 1,000. `before` is a seq. */
+  "record.list": [
+    { limit: number; before?: number; caller?: string; server?: string; outcome?: Outcome },
+    AuditRecord[],
+  ];
+  "record.show": [{ seq: number }, RecordDetail];
+  /** Fails, naming the first bad record, if the chain is broken. */
+  "record.verify": [None, { records: number }];
+}
