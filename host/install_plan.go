@@ -122,7 +122,7 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 		return server, reason
 	}
 	if _, _, reviewed := p.catalog.Instructions(server); !reviewed {
-		return server, fmt.Sprintf("its tools have not been reviewed; use `wicket server review %s`, or add --accept", server)
+		return server, fmt.Sprintf("its tools have not been reviewed; use `wicket server review %s`", server)
 	}
 	if earlier >= 0 {
 		p.Moved = slices.Delete(p.Moved, earlier, earlier+1)
@@ -132,7 +132,7 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 		p.servers = append(p.servers, server)
 		p.notePools(server)
 		if _, withheld := outcome.Server.Folder(file.Path); withheld { // from any folder that it has not been allowed
-			p.note("Servers that hold secrets run in your home folder. To let one run in the app's: wicket server set NAME --allow FOLDER")
+			p.note("Servers that hold secrets run in your home folder. To let one run in the app's, use `wicket server set NAME --allow FOLDER`")
 		}
 	}
 	return server, ""
