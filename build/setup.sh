@@ -28,6 +28,9 @@ find_missing() {
 	need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
 	[ "$1" = test ] || return 0
 	need chromium command -v chromium
+	need git command -v git
+	need python3-venv python3 -c 'import ensurepip'
+	need openssl command -v openssl
 	need xvfb command -v Xvfb
 	need xdotool command -v xdotool
 	need imagemagick command -v import

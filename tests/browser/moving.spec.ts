@@ -33,7 +33,7 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
   await test.step("import", async () => {
     await expect(field(page, "Cursor")).toBeChecked();
     await button(page, "Preview").click();
-    await expect(page.getByRole("listitem").filter({ hasText: "In the vault as" })).toContainText("wiki");
+    await expect(page.getByRole("listitem").filter({ hasText: "Goes into the vault as" })).toContainText("wiki");
     expect(await page.content()).not.toContain(secret);
     await button(page, "Import 3 servers").click();
     await givePassphrase(page);
@@ -61,8 +61,10 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
   await test.step("the check names the broken server", async () => {
     await page.getByRole("link", { name: "Done" }).click();
     await button(page, "Check everything").click();
-    await expect(field(page, "Findings").getByRole("listitem").first()).toContainText("server broken");
-    await button(page, "Close").click();
+    const finding = field(page, "Findings").getByRole("listitem").first();
+    await expect(finding).toContainText("exit status 3");
+    await finding.getByRole("link", { name: "broken" }).click();
+    await expect(heading(page, "broken")).toBeVisible();
   });
 
   await visit(page, "Clients");
@@ -111,6 +113,7 @@ test("a pasted snippet asks for its key, whose server is kept from a project unt
   await visit(page, "Vault");
   await button(page, "Import .env").click();
   await field(page, "Its text").fill(`MAIL_TOKEN=${secret}2\nUNSET=\n`);
+  await expect(page.getByText("Each variable becomes an entry")).toBeVisible();
   await button(page, "Import").click();
   await givePassphrase(page);
   await expect(heading(page, "Imported 1 entry")).toBeVisible();

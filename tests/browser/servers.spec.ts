@@ -1,4 +1,3 @@
-import { remoteKey, remoteServer } from "./support/remote";
 import { button, choose, field, givePassphrase, heading, rows, signIn, visit } from "./support/screens";
 import { expect, test } from "./support/test";
 import { listedServer } from "./support/wicket";
@@ -19,6 +18,8 @@ test("one factor reviews 100 tools with a grant, and a changed one shows its dif
   const client = await wicket.addClient("editor");
   await page.getByRole("link", { name: "big" }).click();
   await page.getByRole("link", { name: "Review" }).click();
+  await button(page, "Definition").first().click();
+  await expect(page.getByText('"name": "tool_0"')).toBeVisible();
   await field(page, "Also allow…").click();
   await page.getByRole("group", { name: "May use without asking" }).getByLabel("tool_7", { exact: true }).check();
   await button(page, "Accept 100 tools").click();
@@ -71,7 +72,7 @@ test("the console builds exact arguments, holds an action, and shows the result"
 
   const result = page.getByRole("region", { name: "Result", exact: true });
   await expect(result).toContainText(
-    /\{"account": ?9007199254740993, *"speed": ?"slow", *"notify": ?false, *"tags": ?\[ *"a,b", *"}" *\] *\}/,
+    /\{ *"account": ?9007199254740993, *"speed": ?"slow", *"notify": ?false, *"tags": ?\[ *"a,b", *"}" *\] *\}/,
   );
   await expect(result.getByRole("img")).toHaveJSProperty("naturalWidth", 1);
   await expect(result).toContainText("Only in the raw result: image image/svg+xml");
@@ -85,32 +86,29 @@ test("the console builds exact arguments, holds an action, and shows the result"
   await expect(page.getByRole("dialog")).toContainText(/heard tools\/call.*heard tools\/list/s);
 });
 
-test("a remote server is added with a secret header, and signed in to", async ({ page, wicket }) => {
-  const remote = await remoteServer();
-  await wicket.run(["browser", "--", "true"]);
-  await button(page, "Add server").click();
-  await choose(page, "Remote URL");
-  await field(page, "Name").fill("crm");
-  await field(page, "URL").fill(remote.url);
-  await button(page, "Add a secret").click();
-  await field(page, "Header").fill("X-Api-Key");
-  await field(page, "Secret value").fill(remoteKey);
-  await button(page, "Add and review").click();
-  await givePassphrase(page);
-
-  await button(page, "Sign in to crm").click();
-  await givePassphrase(page);
-  await expect(page.getByRole("dialog")).toContainText("Waiting for you to sign in");
-  // The page sends any visitor straight back to Wicket.
-  await fetch(await page.getByRole("dialog").getByRole("link").innerText());
-  await button(page, "Accept 1 tool").click();
-  await givePassphrase(page);
-
+test("a server in development has its new tools accepted, until that is switched off", async ({ page, wicket }) => {
+  const offer = (...names: string[]) =>
+    wicket.write(
+      "tools.json",
+      names.map((name) => ({ name, description: "A draft.", inputSchema: { type: "object" } })),
+    );
+  await wicket.addServer("draft", listedServer(offer("first")));
   const client = await wicket.addClient("editor");
-  expect((await client.call("crm__whoami")).text).toBe("You are Ana");
-  await button(page, "Sign out").click();
-  await expect(button(page, "Sign out")).toBeHidden();
-  expect((await client.call("crm__whoami")).isError).toBe(true);
-  await expect(button(page, "Sign in to crm")).toBeVisible();
-  remote.close();
+  const developing = field(page, "I am developing it");
+  await page.getByRole("link", { name: "draft" }).click();
+  await developing.click();
+  await givePassphrase(page);
+  await expect(developing).toBeChecked();
+
+  offer("first", "second");
+  await button(page, "Restart").click();
+  await expect(page.getByRole("link", { name: "Try second" })).toBeVisible();
+  expect(await client.tools()).toEqual(["draft__first", "draft__second"]);
+
+  await developing.click();
+  await expect(developing).not.toBeChecked();
+  offer("first", "second", "third");
+  await page.getByRole("link", { name: "Review" }).click();
+  await expect(heading(page, "1 tool to review")).toBeVisible();
+  expect(await client.tools()).not.toContain("draft__third");
 });

@@ -23,10 +23,10 @@ export function PasskeyWait({ page, onCancel }: { page: Page; onCancel: () => vo
         {page.code ? "No page? Open " : "A page opened in your browser. If you cannot see it, open "}
         {hasTabs && /^https?:/.test(page.url) ? (
           <a href={page.url} target="_blank" rel="noreferrer">
-            {page.url}
+            {page.port ? `${new URL(page.url).origin}/…` : page.url}
           </a>
         ) : (
-          <code class="whole">{page.url}</code>
+          <code class={page.port ? "whole small" : "whole"}>{page.url}</code>
         )}
       </p>
       <div class="row">

@@ -36,7 +36,7 @@ export function MoveIn({ first }: { first: boolean }) {
     <Screen
       title="Move in"
       about={steps[step][1]}
-      step={first ? "Step 4 of 4" : undefined}
+      step={first ? "The last step of setup" : undefined}
       back={first ? undefined : { href: href("servers"), label: "Servers" }}
     >
       <Trail current={step} installs={step === "find" || apps.length > 0} />

@@ -118,7 +118,7 @@ function Item({ server, asked }: { server: ImportedServer; asked: boolean }) {
           <p class="row about">
             <KeyRound aria-hidden />
             <span>
-              In the vault as <Foreign text={secrets.join(", ")} />
+              {state === "known" ? "In" : "Goes into"} the vault as <Foreign text={secrets.join(", ")} />
             </span>
           </p>
         )}

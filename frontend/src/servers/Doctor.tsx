@@ -1,6 +1,7 @@
 import { CircleCheck } from "lucide-preact";
 import type { Finding } from "../api/types";
 import { useQuery } from "../api/useQuery";
+import { href } from "../shell/route";
 import { spellOut } from "../summary/text";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -41,7 +42,7 @@ function Findings({ findings }: { findings: Finding[] }) {
         {[...faults, ...findings.filter(({ ok }) => ok)].map(({ subject, ok, message, next }, i) => (
           <li key={i} class="item">
             <div class="body">
-              <strong>{spellOut(subject)}</strong>
+              <Subject subject={subject} />
               {ok ? (
                 <p class="muted lines">
                   <Sentence text={message} />
@@ -60,5 +61,15 @@ function Findings({ findings }: { findings: Finding[] }) {
         ))}
       </ul>
     </>
+  );
+}
+
+function Subject({ subject }: Pick<Finding, "subject">) {
+  const server = /^server (.+)$/.exec(subject)?.[1];
+  if (!server) return <strong>{subject.charAt(0).toUpperCase() + subject.slice(1)}</strong>;
+  return (
+    <strong>
+      Server <a href={href("servers", server)}>{spellOut(server)}</a>
+    </strong>
   );
 }

@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ReviewTool } from "../api/types";
 import { authorize } from "../factor/authorize";
@@ -38,6 +39,10 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
         </Checkbox>
         {tool.state === "changed" && <Badge tone="warn">Changed</Badge>}
         {tool.broken && <Badge tone="bad">Cannot be accepted</Badge>}
+        <button type="button" class="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {tool.previous ? "What changed" : "Definition"}
+          <ChevronDown aria-hidden />
+        </button>
       </div>
       {tool.description && (
         <div class="quote">
@@ -58,15 +63,15 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
           onChange={(next) => onChange({ policy: next })}
         />
       )}
-      <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary>{tool.previous ? "What changed" : "Definition"}</summary>
-        {open &&
-          (tool.previous ? (
+      {open && (
+        <div class="definition">
+          {tool.previous ? (
             <Diff before={tool.previous} after={tool.definition} />
           ) : (
             <ForeignBlock text={tool.definition} label={`Definition of ${tool.name}`} />
-          ))}
-      </details>
+          )}
+        </div>
+      )}
     </li>
   );
 }

@@ -45,11 +45,7 @@ export function ReviewScreen({ name }: { name: string }) {
       {review.loading ? (
         <Progress>Starting {name} and listing its tools. The first time can take a minute.</Progress>
       ) : (
-        review.error && (
-          <div class="card padded">
-            <StartFailure name={name} error={review.error} onSignedIn={review.reload} />
-          </div>
-        )
+        review.error && <StartFailure name={name} error={review.error} onSignedIn={review.reload} />
       )}
       {review.data && (
         <ReviewForm reviews={[review.data]} onPoolAdded={review.reload} onAccepted={() => navigate("servers", name)} />

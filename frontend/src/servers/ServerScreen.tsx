@@ -1,7 +1,5 @@
-import { FileText, RotateCw, ScrollText, Server, Trash2 } from "lucide-preact";
+import { FileText, ScrollText, Server, Trash2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { join } from "shlex";
-import type { ServerState } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { href, navigate } from "../shell/route";
@@ -9,16 +7,14 @@ import { ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Copyable } from "../ui/Copyable";
 import { Dialog, FormDialog } from "../ui/Dialog";
-import { Facts } from "../ui/Facts";
 import { count } from "../ui/format";
-import { Notice, Problem } from "../ui/Notice";
+import { Notice } from "../ui/Notice";
 import { Empty, Loaded, Screen, Section } from "../ui/Screen";
-import { useAction } from "../ui/useAction";
 import { Failure } from "./Failure";
 import { Withheld } from "./Folders";
 import { Options } from "./Options";
-import { transports } from "./Remote";
-import { SignIn, SignOut } from "./SignIn";
+import { ServerFacts } from "./ServerFacts";
+import { SignIn } from "./SignIn";
 import { Tools } from "./Tools";
 
 export function ServerScreen({ name }: { name: string }) {
@@ -73,7 +69,7 @@ export function ServerScreen({ name }: { name: string }) {
                 )
               )}
               <Withheld server={server} />
-              <Facts facts={factsOf(server)} />
+              <ServerFacts server={server} />
               <Section title="Tools">
                 <Tools server={name} />
               </Section>
@@ -96,49 +92,6 @@ export function ServerScreen({ name }: { name: string }) {
         </FormDialog>
       )}
     </Screen>
-  );
-}
-
-function factsOf(server: ServerState) {
-  const lines = (values: string[]) => values.length > 0 && <pre>{values.join("\n")}</pre>;
-  return {
-    Command: server.command && <pre>{join([server.command, ...server.args])}</pre>,
-    URL: server.url && <pre>{server.url}</pre>,
-    Transport: server.transport && transports[server.transport],
-    Headers: lines(Object.entries(server.headers).map(([key, value]) => `${key}: ${value}`)),
-    "OAuth client": lines([server.oauth.id, server.oauth.secret && `secret ← ${server.oauth.secret}`].filter(Boolean)),
-    Scopes: lines(server.oauth.scopes),
-    Account: server.sign_in === "done" && <SignOut name={server.name} />,
-    Project: server.project && <pre>{server.project}</pre>,
-    Folder: server.cwd && <pre>{server.cwd}</pre>,
-    "Search path": server.path && (
-      <details>
-        <summary>That of the terminal that added it</summary>
-        <pre>{server.path}</pre>
-      </details>
-    ),
-    Variables: lines(Object.entries(server.env).map(([key, value]) => `${key}=${value}`)),
-    Secrets: lines(Object.entries(server.secrets).map(([key, entry]) => `${key} ← ${entry}`)),
-    "From your login": lines(server.pass_env),
-    [server.url ? "Connections" : "Processes"]: <Running server={server} />,
-  };
-}
-
-function Running({ server: { name, shared, running, url } }: { server: ServerState }) {
-  const [done, setDone] = useState(false);
-  const action = useAction();
-  const restart = () => authorize("server.restart", { name }).then(() => setDone(true));
-  return (
-    <div class="row apart">
-      <span role="status">
-        {shared ? "One, shared" : "One for each session"}; {running || "none"} {url ? "open" : "running"}
-        {done && !running && ". The next call starts afresh."}
-      </span>
-      <Button look="quiet" icon={RotateCw} busy={action.busy} onClick={() => action.run(restart)}>
-        Restart
-      </Button>
-      <Problem message={action.error} />
-    </div>
   );
 }
 

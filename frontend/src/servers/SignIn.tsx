@@ -10,7 +10,7 @@ export function SignIn({ name, onDone }: { name: string; onDone?: () => void }) 
   return (
     <Notice tone="warn">
       <div class="offer row">
-        <p>{name} wants you to sign in. Its page opens in your browser, and its tokens stay in the vault.</p>
+        <p>{name} wants you to sign in. Its tokens stay in the vault.</p>
         <Button icon={LogIn} label={`Sign in to ${name}`} busy={action.busy} onClick={() => action.run(signIn)}>
           Sign in
         </Button>

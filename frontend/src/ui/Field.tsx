@@ -51,8 +51,13 @@ export function Field(props: Props) {
   );
 }
 
+interface SecretProps extends Props {
+  /** The text of a file that is parsed, so that a last line break does not matter. */
+  file?: boolean;
+}
+
 /** A masked value. It is a textarea because a password input drops the line breaks of a pasted key. */
-export function SecretField({ label, value, onInput, focus, hint, optional }: Props) {
+export function SecretField({ label, value, onInput, focus, hint, optional, file }: SecretProps) {
   const id = useId();
   const [shown, setShown] = useState(false);
   return (
@@ -64,7 +69,7 @@ export function SecretField({ label, value, onInput, focus, hint, optional }: Pr
           ref={useFocus<HTMLTextAreaElement>(focus ?? false)}
           id={id}
           class={shown ? "mono" : "mono masked"}
-          rows={Math.min(8, value.split("\n").length)}
+          rows={Math.min(8, Math.max(file ? 4 : 1, value.split("\n").length))}
           wrap="off"
           value={value}
           autocomplete="off"
@@ -78,7 +83,7 @@ export function SecretField({ label, value, onInput, focus, hint, optional }: Pr
           onClick={() => setShown(!shown)}
         />
       </div>
-      <div class="about">{value.endsWith("\n") ? "It ends with a line break, which is kept." : hint}</div>
+      <div class="about">{!file && value.endsWith("\n") ? "It ends with a line break, which is kept." : hint}</div>
     </div>
   );
 }

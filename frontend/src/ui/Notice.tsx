@@ -9,7 +9,19 @@ export type Tone = "neutral" | "good" | "warn" | "bad";
 /** A message from the host, with the commands in it set as code. */
 export function Sentence({ text }: { text: string }) {
   const pieces = sentence(spellOut(text)).split(/`([^`]+)`/);
-  return <>{pieces.map((piece, i) => (i % 2 ? <code key={i}>{piece}</code> : piece))}</>;
+  return (
+    <>
+      {pieces.map((piece, i) =>
+        i % 2 ? (
+          <code key={i} class="command">
+            {piece}
+          </code>
+        ) : (
+          piece
+        ),
+      )}
+    </>
+  );
 }
 
 /** An error, placed beside its cause. Draws nothing without a message. */

@@ -15,7 +15,7 @@ interface Props {
 interface ScreenProps extends Omit<Props, "title"> {
   title: ComponentChildren;
   back?: { href: string; label: string };
-  /** A small line above the title, such as "Step 4 of 4". */
+  /** A small line above the title. */
   step?: string;
 }
 

@@ -34,6 +34,7 @@ export function ImportEnv({ onClose }: { onClose: () => void }) {
       <SecretField
         label="Its text"
         hint="Each variable becomes an entry of that name."
+        file
         focus
         value={text}
         onInput={setText}

@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const tools = JSON.parse(readFileSync(process.argv[2], "utf8"));
+const tools = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
 const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 const images = [
   { type: "image", mimeType: "image/png", data: png },
@@ -12,6 +12,7 @@ const images = [
 ];
 
 for await (const line of createInterface({ input: process.stdin })) {
+  /** @type {{ id?: number | string, method: string }} */
   const { id, method } = JSON.parse(line);
   if (id === undefined) continue;
   console.error(`heard ${method}`);
