@@ -49,7 +49,7 @@ func TestASlowServerHoldsNobodyUpAndThenJoins(t *testing.T) {
 	w.AddPool("owner-is-not-held-up", 0)
 	slow.WantCalls(0)
 
-	defer time.AfterFunc(45*time.Second-time.Since(started), func() { os.Remove(gate) }).Stop()
+	time.AfterFunc(45*time.Second-time.Since(started), func() { os.Remove(gate) })
 	t.Parallel() // only now, so that the wait overlaps every other test
 	call.Wait().WantOK()
 	slow.WantCalls(1)
