@@ -75,6 +75,7 @@ func (h *Host) Unlock(key store.Key) error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.announce()
+	h.gateway.Resume(s.gate.Servers)
 	return nil
 }
 

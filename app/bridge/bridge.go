@@ -30,6 +30,8 @@ type Options struct {
 	Folder string // the session's
 	// Endpoint returns the URL of the host's endpoint, starting the host if need be.
 	Endpoint func(context.Context) (string, error)
+	// Running reports whether a host runs, and starts none.
+	Running func() bool
 }
 
 type bridge struct {
@@ -112,9 +114,11 @@ func (b *bridge) read(in io.Reader, requests *sync.WaitGroup) {
 
 // relay sends one message and passes on what comes back. A request gets an answer even if the host gives none.
 func (b *bridge) relay(ctx context.Context, message wire.Message, line []byte) {
-	response, err := b.send(ctx, message, line)
-	if err == nil {
-		err = b.receive(response, message)
+	err := b.exchange(ctx, message, line, false)
+	for message.Method == wire.Listen && errors.Is(err, io.ErrUnexpectedEOF) && b.awaitHost(ctx) {
+		if err = b.exchange(ctx, message, line, true); err != nil && !errors.Is(err, errToken) {
+			err = io.ErrUnexpectedEOF // as the host may be on its way out
+		}
 	}
 	if err == nil || ctx.Err() != nil || errors.Is(err, errAbandoned) {
 		return
@@ -131,16 +135,25 @@ func (b *bridge) relay(ctx context.Context, message wire.Message, line []byte) {
 	}
 }
 
+// exchange sends a message and passes on what comes back. again says that it is a listen which the client knows to be open.
+func (b *bridge) exchange(ctx context.Context, message wire.Message, line []byte, again bool) error {
+	response, err := b.send(ctx, message, line)
+	if err != nil {
+		return err
+	}
+	return b.receive(response, message, again)
+}
+
 var errAbandoned = errors.New("the client has gone")
 
-func (b *bridge) receive(response *http.Response, request wire.Message) error {
+func (b *bridge) receive(response *http.Response, request wire.Message, again bool) error {
 	defer response.Body.Close()
 	if response.Header.Get("Content-Type") == "text/event-stream" {
 		waits := response.Header.Get(gateway.WaitsHeader) != "" || request.Method == wire.Listen
 		if waits { // a held call must not run for a client that has gone
 			defer context.AfterFunc(b.input, func() { response.Body.Close() })()
 		}
-		if answered := b.pass(response.Body); answered {
+		if answered := b.pass(response.Body, again); answered {
 			return nil
 		}
 		if waits && b.input.Err() != nil {
@@ -168,15 +181,17 @@ func (b *bridge) receive(response *http.Response, request wire.Message) error {
 
 // pass writes out each message of an event stream, and reports whether one was a response.
 // The host writes each on one data line.
-func (b *bridge) pass(events io.Reader) (answered bool) {
+func (b *bridge) pass(events io.Reader, again bool) (answered bool) {
 	for lines := bufio.NewReader(events); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return answered
 		}
 		if data, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("data: ")); ok {
-			b.write(data)
 			message, _ := wire.Parse(data)
+			if !again || message.Method != wire.Acknowledged {
+				b.write(data)
+			}
 			answered = answered || message.Method == ""
 		}
 	}

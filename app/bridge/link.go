@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -166,10 +167,47 @@ func (b *bridge) adopt(l *link) error {
 	b.link = l
 	go func() {
 		defer stream.Body.Close()
-		b.pass(stream.Body)
+		b.pass(stream.Body, false)
 		b.drop(l) // the port may soon be someone else's
+		b.rejoin()
 	}()
 	return nil
+}
+
+// rejoin connects to the next host for a client that waits for updates, and so may never send a message.
+func (b *bridge) rejoin() {
+	for b.subscribes() && b.awaitHost(b.life) {
+		if _, err := b.connect(wire.Message{}, nil); err == nil || errors.Is(err, errToken) {
+			return
+		}
+	}
+}
+
+func (b *bridge) subscribes() bool {
+	b.linking.Lock()
+	defer b.linking.Unlock()
+	for uri := range b.standing {
+		if uri != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitHost waits for someone else to start the host: one that the owner has stopped stays so.
+func (b *bridge) awaitHost(ctx context.Context) bool {
+	for {
+		select {
+		case <-time.After(time.Second):
+			if b.Running() {
+				return true
+			}
+		case <-ctx.Done():
+			return false
+		case <-b.input.Done():
+			return false
+		}
+	}
 }
 
 func (b *bridge) drop(l *link) {

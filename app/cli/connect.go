@@ -51,8 +51,12 @@ func (c *cli) connectCommand() *cobra.Command {
 				origin, err := c.ensureHost(ctx)
 				return origin + path, err
 			}
+			running := func() bool {
+				_, running := c.home.Running()
+				return running
+			}
 			folder, _ := os.Getwd() // one that is gone is no folder
-			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint})
+			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint, Running: running})
 		},
 	}
 	cmd.Flags().StringVar(&tokenFile, "token-file", "", "read the token from a `file`, for a config that must not hold it")

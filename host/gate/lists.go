@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/catalog"
@@ -46,8 +47,11 @@ func (g *Gate) list(ctx context.Context, p *passage) wire.Reply {
 
 // ListOf returns the result of a list method.
 func ListOf(method string, items ...[]byte) wire.Reply {
-	array := append(append([]byte("["), bytes.Join(items, []byte(","))...), ']')
-	return wire.Reply{Result: wire.Object{{Name: wire.ListKeys[method], Value: array}}.AppendTo(nil)}
+	return wire.Reply{Result: wire.Object{{Name: wire.ListKeys[method], Value: arrayOf(items)}}.AppendTo(nil)}
+}
+
+func arrayOf(items [][]byte) jsontext.Value {
+	return append(append([]byte("["), bytes.Join(items, []byte(","))...), ']')
 }
 
 // kept returns the list from a server's last review, where that saves starting it.
@@ -107,6 +111,21 @@ func (g *Gate) qualify(p *passage, method string, servers []string, lists [][]js
 	if key == "uri" {
 		g.remember(p.Caller.Session, owners)
 	}
+}
+
+// qualifyContents names what was read as the client asked for it.
+func qualifyContents(server string, result jsontext.Value) jsontext.Value {
+	members, _ := wire.Split(result, 1)
+	var contents []jsontext.Value
+	if json.Unmarshal(members.Find("contents").Value, &contents, jsontext.AllowInvalidUTF8(true)) != nil {
+		return result
+	}
+	items := make([][]byte, len(contents))
+	for i, content := range contents {
+		fields, _ := wire.Split(content, 1)
+		items[i] = fields.With("uri", wire.Quote(qualifier+server+"/"+fields.Text("uri"))).AppendTo(nil)
+	}
+	return members.With("contents", arrayOf(items)).AppendTo(nil)
 }
 
 func (g *Gate) remember(session *upstream.Session, owners map[string]string) {

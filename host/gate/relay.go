@@ -89,7 +89,11 @@ func (g *Gate) forward(ctx context.Context, p *passage, to destination) wire.Rep
 	if conn == nil {
 		return g.refuse(p, unavailable(ctx, p, err))
 	}
-	return g.conclude(ctx, conn, p, nil, response, err)
+	reply := g.conclude(ctx, conn, p, nil, response, err)
+	if p.Method == "resources/read" && reply.Result != nil && p.params.Text("uri") != to.params.Text("uri") {
+		reply.Result = qualifyContents(to.server, reply.Result)
+	}
+	return reply
 }
 
 // use runs work on the session's connection to a server, and again if the server had forgotten

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wicket/host/mcplet"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 )
@@ -67,7 +68,10 @@ func (g *Gateway) callModern(q *request, s *session, meta wire.Object) {
 		answers, _ := wire.Split(q.Params.Members.Find("inputResponses").Value, 1)
 		f.asked.answers <- answers
 	} else {
-		q.replyModern(out, wire.Failure(jsonrpc.CodeInvalidParams, "this requestState has expired or been used, or belongs to another request"))
+		call := q.call(upstream.Caller{Session: &s.Session, Back: upstream.Nobody{}}, 0)
+		call.Refused = mcplet.Errorf(mcplet.ValidationError, "this requestState has expired or been used, or belongs to another request")
+		g.options.Call(q.r.Context(), call) // which records it
+		q.replyModern(out, wire.Failure(jsonrpc.CodeInvalidParams, call.Refused.Message))
 		return
 	}
 	select {

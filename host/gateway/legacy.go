@@ -92,7 +92,7 @@ func (g *Gateway) callLegacy(q *request, s *session) {
 	}, s.legacy.patience)
 	s.mu.Unlock()
 	call.Waits = out.waits
-	reply := g.options.Call(ctx, call)
+	reply := g.call(ctx, s, call)
 	s.mu.Lock()
 	delete(s.legacy.calls, string(q.ID))
 	s.mu.Unlock()

@@ -10,7 +10,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"wicket/host/upstream"
 	"wicket/host/wire"
 )
 
@@ -50,14 +49,12 @@ func (g *Gateway) listenModern(q *request, s *session) {
 		return
 	}
 	subscription := func(ctx context.Context, method, uri string) bool {
-		call := q.call(upstream.Caller{Session: &s.Session, Back: upstream.Nobody{}, Capabilities: q.meta().Find(mcp.MetaKeyClientCapabilities).Value}, 0)
-		call.Method, call.Params = method, wire.Object{{Name: "uri", Value: wire.Quote(uri)}}
-		return g.options.Call(ctx, call).Error == nil
+		return g.call(ctx, s, s.subscription(method, uri, q.meta().Find(mcp.MetaKeyClientCapabilities).Value)).Error == nil
 	}
-	l.filter.URIs = slices.DeleteFunc(l.filter.URIs, func(uri string) bool { return !subscription(q.r.Context(), "resources/subscribe", uri) })
+	l.filter.URIs = slices.DeleteFunc(l.filter.URIs, func(uri string) bool { return !subscription(q.r.Context(), subscribe, uri) })
 	agreed, _ := json.Marshal(l.filter) // as it was decoded
 	s.mu.Lock()
-	l.send("notifications/subscriptions/acknowledged", wire.Object{{Name: "notifications", Value: agreed}})
+	l.send(wire.Acknowledged, wire.Object{{Name: "notifications", Value: agreed}})
 	s.modern.listeners = append(s.modern.listeners, l)
 	s.mu.Unlock()
 
@@ -71,7 +68,7 @@ func (g *Gateway) listenModern(q *request, s *session) {
 	s.mu.Unlock()
 	for _, uri := range unwanted {
 		if s.Life.Err() == nil {
-			subscription(s.Life, "resources/unsubscribe", uri)
+			subscription(s.Life, unsubscribe, uri)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"wicket/host/catalog"
+	"wicket/host/gate"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 )
@@ -31,13 +32,14 @@ type session struct {
 	modern    modern
 	reloaded  sync.Once
 
-	mu      sync.Mutex // also guards legacy and modern
-	users   int        // open requests
-	calls   int        // of which for a server
-	lastUse time.Time
-	idle    *time.Timer
-	listed  [32]byte // a hash of the tool list that the client last heard of
-	opened  []string // the servers whose resources and prompts it then had
+	mu        sync.Mutex // also guards legacy and modern
+	users     int        // open requests
+	calls     int        // of which for a server
+	lastUse   time.Time
+	idle      *time.Timer
+	postponed map[string]gate.Call // by URI, until the unlock
+	listed    [32]byte             // a hash of the tool list that the client last heard of
+	opened    []string             // the servers whose resources and prompts it then had
 }
 
 func folderOf(r *http.Request) string {
@@ -66,7 +68,7 @@ func (g *Gateway) open(q *request, id string, isModern bool) *session {
 	if len(others) >= maxSessions {
 		slices.MinFunc(others, func(a, b *session) int { return a.idleSince().Compare(b.idleSince()) }).end()
 	}
-	s := &session{tokenHash: q.view.Client.TokenHash, server: q.view.Server, lastUse: time.Now()}
+	s := &session{tokenHash: q.view.Client.TokenHash, server: q.view.Server, lastUse: time.Now(), postponed: map[string]gate.Call{}}
 	s.Name, s.Modern, s.Folder = q.view.Client.Name, isModern, q.view.Folder
 	s.Peer = func(server string) upstream.Peer { return g.background(s, server) }
 	s.Life, s.end = context.WithCancel(context.Background())

@@ -27,12 +27,12 @@ func (t trouble) tooSoon(server string) error {
 	return nil
 }
 
-// ended notes why an instance has ended. If it failed, that gives the pause before the next.
-func (s *Supervisor) ended(at place, in *instance, started time.Time) (pause time.Duration, failed bool) {
+// ended notes why an instance has ended. If it failed, that sets the pause before the next.
+func (s *Supervisor) ended(at place, in *instance, started time.Time) {
 	s.retire(at, in)
 	cause := context.Cause(in.life)
 	if errors.Is(cause, errStopped) || in.probed.Load() {
-		return 0, false
+		return
 	}
 	in.logLine([]byte("wicket: " + cause.Error()))
 	s.mu.Lock()
@@ -41,23 +41,38 @@ func (s *Supervisor) ended(at place, in *instance, started time.Time) (pause tim
 	if time.Since(started) > steady || errors.Is(cause, ErrStale) {
 		t.failures = 0
 	}
+	var pause time.Duration
 	if t.failures > 0 {
 		pause = min(125*time.Millisecond<<min(t.failures, 10), maxPause)
 	}
 	s.troubles[at.server] = trouble{t.failures + 1, cause, time.Now().Add(pause)}
-	return pause, true
+}
+
+// Resume starts the servers whose updates a session subscribed to before the host was locked.
+func (s *Supervisor) Resume(session *Session) {
+	session.mu.Lock()
+	defer session.mu.Unlock()
+	for server := range session.subscriptions {
+		go s.revive(server, session)
+	}
 }
 
 // revive starts a server again for a session that waits for its updates, and so may never call it.
-func (s *Supervisor) revive(server Server, last *Caller) {
-	current, exists := s.options.Server(server.Name)
-	if !exists || last.Life.Err() != nil || len(last.subscribed(server.Name)) == 0 {
+func (s *Supervisor) revive(name string, session *Session) {
+	if s.life.Err() != nil || session.Life.Err() != nil || len(session.subscribed(name)) == 0 {
 		return
 	}
-	if _, release, err := s.Use(last.Life, current, &Caller{Session: last.Session, Capabilities: last.Capabilities}); err == nil {
+	server, exists := s.options.Server(name)
+	if !exists || session.peer(name) == nil {
+		return
+	}
+	session.mu.Lock()
+	caller := &Caller{Session: session, Capabilities: session.capabilities}
+	session.mu.Unlock()
+	if _, release, err := s.Use(session.Life, server, caller); err == nil {
 		release()
-	} else if s.life.Err() == nil {
-		time.AfterFunc(maxPause, func() { s.revive(server, last) })
+	} else {
+		time.AfterFunc(maxPause, func() { s.revive(name, session) })
 	}
 }
 

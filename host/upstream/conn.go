@@ -27,6 +27,7 @@ type Conn struct {
 	hello   greeting
 	tools   listing
 	relay   relay
+	lost    func(*Session) // told of each session that it had when it ended
 
 	// life ends with the link, and its cause says why.
 	life context.Context
@@ -38,8 +39,9 @@ type Conn struct {
 
 // exchange is a request that waits for its response.
 type exchange struct {
-	response chan response
-	progress Peer // nil where none was asked for
+	response     chan response
+	progress     Peer                     // nil where none was asked for
+	acknowledged func(agreed wire.Object) // nil but for a listen
 }
 
 type response struct {
@@ -106,7 +108,7 @@ func (c *Conn) exchange(ctx context.Context, r Request) (wire.Message, error) {
 	if len(r.Meta) > 0 {
 		r.Params = r.Params.With("_meta", r.Meta.AppendTo(nil))
 	}
-	mine := &exchange{make(chan response, 1), r.Progress}
+	mine := &exchange{make(chan response, 1), r.Progress, r.acknowledged}
 	c.waiting.Store(string(id), mine)
 	defer c.waiting.Delete(string(id))
 	if err := c.send(ctx, wire.Request(id, r.Method, r.Params), r.Header); err != nil && ctx.Err() == nil {

@@ -38,7 +38,7 @@ func (c *Conn) launch(first *Caller, readers *sync.WaitGroup) error {
 		return err
 	}
 	if c.modern.Load() {
-		go c.listen(c.life, map[string]any{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true})
+		go c.listen(c.life, map[string]any{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}, nil)
 	}
 	c.tools.stale.Store(true)
 	if first.Capabilities == nil && !c.server.Shared {

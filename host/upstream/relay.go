@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/wire"
 )
@@ -24,7 +25,7 @@ type relay struct {
 	questions map[string]context.CancelFunc // those that a legacy server has open, by id
 	rooting   chan struct{}                 // closes when its first question for roots is answered
 	logLevel  string                        // as set on a legacy server
-	listens   map[string]context.CancelFunc // by URI, on a modern server
+	listens   map[string]*listening         // by URI, on a modern server
 }
 
 // audience returns whom the server's next message is for, or nil. A shared server's
@@ -87,6 +88,12 @@ func (c *Conn) notified(message wire.Message) {
 		waiter, ok := c.waiting.Load(string(message.Params.Members.Find("progressToken").Value))
 		if ok && waiter.(*exchange).progress != nil {
 			waiter.(*exchange).progress.Notify(message.Method, params())
+		}
+	case wire.Acknowledged:
+		params, _ := wire.Split(message.Params.Value, 2)
+		waiter, ok := c.waiting.Load(string(params.Find("_meta").Members.Find(mcp.MetaKeySubscriptionID).Value))
+		if ok && waiter.(*exchange).acknowledged != nil {
+			waiter.(*exchange).acknowledged(params.Find("notifications").Members)
 		}
 	case wire.ToolsChanged:
 		c.tools.invalidate()
@@ -171,9 +178,13 @@ func (c *Conn) ask(ctx context.Context, caller *Caller, questions []Question) []
 		questions[i] = Question{string(c.redactText([]byte(question.Key))), question.Method, c.Redact(question.Params)}
 	}
 	replies, refusal := c.put(ctx, c.back(caller), questions)
+	name := ""
+	if caller != nil {
+		name = caller.Name
+	}
 	for _, question := range questions {
-		if caller != nil && caller.Name != "" && wire.Questions[question.Method] != "" {
-			refusal = errors.Join(refusal, c.options.Asked(c.server.Name, caller.Name, question, refusal))
+		if survey := caller != nil && name == ""; !survey && wire.Questions[question.Method] != "" {
+			refusal = errors.Join(refusal, c.options.Asked(c.server.Name, name, question, refusal))
 		}
 	}
 	if refusal == nil {
@@ -181,8 +192,11 @@ func (c *Conn) ask(ctx context.Context, caller *Caller, questions []Question) []
 	}
 	replies = make([]wire.Reply, len(questions))
 	for i, question := range questions {
-		replies[i] = wire.Failure(jsonrpc.CodeMethodNotFound, refusal.Error())
-		if question.Method == "roots/list" && len(questions) == 1 {
+		// Not "method not found", which servers pass on, and clients then take to be about their own call.
+		replies[i] = wire.Failure(jsonrpc.CodeInternalError, refusal.Error())
+		if wire.Questions[question.Method] == "" {
+			replies[i] = wire.Failure(jsonrpc.CodeMethodNotFound, refusal.Error())
+		} else if question.Method == "roots/list" && len(questions) == 1 {
 			replies[i] = wire.Reply{Result: []byte(`{"roots":[]}`)} // some servers do not start after an error
 		}
 	}

@@ -22,6 +22,8 @@ type Request struct {
 	Meta     wire.Object
 	Header   http.Header // the Mcp-Param fields that a modern remote server wants
 	Progress Peer        // if set, the server is asked for progress
+
+	acknowledged func(agreed wire.Object) // for a subscriptions/listen; it must not block
 }
 
 // maxRounds bounds how often a modern server may answer one request with more questions.

@@ -50,6 +50,7 @@ type Session struct {
 	mu            sync.Mutex
 	conns         map[string]*Conn             // by server, once started
 	subscriptions map[string]map[string]string // by server, each URI to what the caller calls it
+	capabilities  jsontext.Value               // as of its last subscription
 	behind        map[string]bool              // servers whose lists it was given without asking them
 }
 

@@ -1,12 +1,10 @@
 package upstream
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"wicket/host/wire"
 )
@@ -19,6 +17,7 @@ func (c *Conn) Subscribe(ctx context.Context, caller *Caller, uri, shown string)
 		s := caller.Session
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		s.capabilities = bytes.Clone(caller.Capabilities)
 		s.subscriptions = with(s.subscriptions, c.server.Name, with(s.subscriptions[c.server.Name], uri, shown))
 	}
 	return response, err
@@ -35,12 +34,7 @@ func (c *Conn) Unsubscribe(ctx context.Context, caller *Caller, uri string) (wir
 	if !c.modern.Load() {
 		return c.Request(ctx, caller, Request{Method: "resources/unsubscribe", Params: naming(uri)})
 	}
-	c.relay.mu.Lock()
-	defer c.relay.mu.Unlock()
-	if cancel := c.relay.listens[uri]; cancel != nil {
-		cancel()
-		delete(c.relay.listens, uri)
-	}
+	c.stopListening(uri)
 	return done, nil
 }
 
@@ -53,31 +47,7 @@ func (c *Conn) watch(ctx context.Context, caller *Caller, uri string) (wire.Mess
 	if !c.modern.Load() {
 		return c.Request(ctx, caller, Request{Method: "resources/subscribe", Params: naming(uri)})
 	}
-	c.relay.mu.Lock()
-	defer c.relay.mu.Unlock()
-	if c.relay.listens[uri] == nil {
-		listening, cancel := context.WithCancel(c.life)
-		c.relay.listens = with(c.relay.listens, uri, cancel)
-		go c.listen(listening, map[string]any{"resourceSubscriptions": []string{uri}})
-	}
-	return done, nil
-}
-
-// listen keeps a modern server's notifications coming until ctx ends, or the server has no more to give.
-func (c *Conn) listen(ctx context.Context, wanted map[string]any) {
-	filter, _ := json.Marshal(wanted)
-	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
-		_, err := c.Request(ctx, nil, Request{Method: wire.Listen, Params: wire.Object{{Name: "notifications", Value: filter}}})
-		if err == nil {
-			return
-		}
-		select {
-		case <-time.After(pause):
-			c.tools.invalidate() // in case the news was lost with the stream
-		case <-ctx.Done():
-			return
-		}
-	}
+	return c.listenFor(ctx, uri)
 }
 
 // updated tells the sessions that subscribe to a resource, or to one that it is part of.
@@ -115,6 +85,7 @@ func (c *Conn) join(ctx context.Context, session *Session) {
 	context.AfterFunc(c.life, func() {
 		if forget() {
 			leave()
+			c.lost(session)
 		}
 	})
 	c.options.Changed()

@@ -131,7 +131,15 @@ func (s *Supervisor) enter(server Server, caller *Caller) (*instance, error) {
 	})
 	if fresh {
 		pause := time.Until(s.troubles[server.Name].retry)
-		s.live.Go(func() { s.run(at, in, caller, pause) })
+		over := make(chan struct{})
+		in.lost = func(session *Session) {
+			<-over // so that the next start knows of this failure
+			s.revive(server.Name, session)
+		}
+		s.live.Go(func() {
+			defer close(over)
+			s.run(at, in, caller, pause)
+		})
 	}
 	return in, nil
 }
@@ -159,9 +167,7 @@ func (s *Supervisor) run(at place, in *instance, first *Caller, pause time.Durat
 	}
 	close(in.ready)
 	in.follow()
-	if pause, failed := s.ended(at, in, started); failed {
-		time.AfterFunc(pause, func() { s.revive(in.server, first) })
-	}
+	s.ended(at, in, started)
 }
 
 // settle makes a change, and stops the instance if it is now retired and unused.

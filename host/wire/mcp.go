@@ -18,6 +18,7 @@ const (
 // Methods that more than one part of the host acts on.
 const (
 	Listen           = "subscriptions/listen"
+	Acknowledged     = "notifications/subscriptions/acknowledged"
 	Cancelled        = "notifications/cancelled"
 	Progress         = "notifications/progress"
 	LogMessage       = "notifications/message"

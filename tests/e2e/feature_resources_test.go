@@ -7,7 +7,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/catalog"
-	"wicket/host/wire"
 	"wicket/store"
 	"wicket/tests/harness"
 )
@@ -85,58 +84,6 @@ func TestTwoServersWithTheSameNamesStayApart(t *testing.T) {
 		c.subscribe("wicket://b/" + clockURI)
 		c.await("updated wicket://b/" + clockURI)
 		harness.WantNotIn(t, c.transcript(), "updated "+clockURI)
-	})
-}
-
-func TestUpdatesReachOnlySubscribers(t *testing.T) {
-	eachPairing(t, func(t *testing.T, p pairing) {
-		p.add("a", true)
-		p.Review("a", "")
-		ada, bob := p.dial("ada", "/a"), p.dial("bob", "/a")
-		ada.subscribe(clockURI)
-		bob.subscribe(clockURI)
-		ada.subscribe(noteURI)
-		harness.Await(t, "three subscriptions", func() bool { return len(p.Records()) == 3 })
-		p.await("subscribe", 2)
-		bob.call("touch", featureInput{})
-		ada.await("updated " + noteURI)
-
-		succeed(t, ada.Unsubscribe(t.Context(), &mcp.UnsubscribeParams{URI: clockURI}))
-		harness.Await(t, "the end of one", func() bool { return len(p.Records()) == 5 })
-		bob.awaitMore("updated " + clockURI)
-		heard := ada.transcript()
-		bob.awaitMore("updated " + clockURI)
-		wantSame(t, "what a client hears after it has unsubscribed", ada.transcript(), heard)
-		harness.WantNotIn(t, bob.transcript(), noteURI)
-		succeed(t, bob.Unsubscribe(t.Context(), &mcp.UnsubscribeParams{URI: clockURI}))
-		p.await("unsubscribe", 1)
-		p.wantRecords("ada", store.OK, "resources/subscribe", "resources/unsubscribe")
-	})
-}
-
-func TestASubscriptionHoldsOnceItIsAnswered(t *testing.T) {
-	t.Parallel()
-	p := newPairing(t, wire.Legacy, wire.Modern)
-	p.route("a")
-	p.dial("ada", "/a").subscribe(noteURI)
-	wantSame(t, "subscriptions that the server has", p.happened("subscribe"), 1)
-}
-
-func TestSubscriptionsOutlastRestartsAndLocking(t *testing.T) {
-	eachPairing(t, func(t *testing.T, p pairing) {
-		p.route("a")
-		c := p.connect("ada", p.overStdio(p.AddClient("ada"), "a"), nil)
-		c.subscribe(clockURI)
-		for i, upset := range []func(){
-			func() {},
-			func() { c.call("die", featureInput{}) },
-			func() { p.Lock(); p.Unlock() },
-			func() { p.Host.Kill(); p.Serve(); p.Unlock() },
-		} {
-			upset()
-			p.await("subscribe", i+1) // with no word from the client
-			c.awaitMore("updated " + clockURI)
-		}
 	})
 }
 

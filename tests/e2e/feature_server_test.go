@@ -4,6 +4,7 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +20,8 @@ import (
 const (
 	featureArgument = "play-features"
 	noteURI         = "note://today"
-	clockURI        = "note://clock" // updated all the time
+	clockURI        = "note://clock"  // updated all the time
+	sealedURI       = "note://sealed" // to which nobody may subscribe
 )
 
 // A host starts the test binary as a go-sdk server with the arguments NAME VERSION FOLDER.
@@ -51,7 +53,10 @@ func (p featurePlayer) play(version string) {
 	p.note("start")
 	server := mcp.NewServer(&mcp.Implementation{Name: p.name}, &mcp.ServerOptions{
 		SupportedProtocolVersions: []string{version},
-		SubscribeHandler: func(context.Context, *mcp.SubscribeRequest) error {
+		SubscribeHandler: func(_ context.Context, r *mcp.SubscribeRequest) error {
+			if r.Params.URI == sealedURI {
+				return errors.New("sealed")
+			}
 			time.Sleep(50 * time.Millisecond) // in which an update would be lost
 			p.note("subscribe")
 			return nil
@@ -81,7 +86,7 @@ func (p featurePlayer) play(version string) {
 
 func (p featurePlayer) addTools(server *mcp.Server) {
 	add := func(name, meta string, run func(context.Context, *mcp.CallToolRequest, featureInput) *mcp.CallToolResult) {
-		tool := &mcp.Tool{Name: name}
+		tool := &mcp.Tool{Name: name, Description: "A tool."}
 		_ = json.Unmarshal([]byte(meta), &tool.Meta)
 		mcp.AddTool(server, tool, func(ctx context.Context, r *mcp.CallToolRequest, in featureInput) (*mcp.CallToolResult, any, error) {
 			if r.Params.InputResponses == nil {
