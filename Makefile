@@ -12,14 +12,16 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 # npm writes these last, so they are older than the lock file when an install is stale.
 FRONTEND_MODULES := frontend/node_modules/.package-lock.json
 TEST_MODULES := tests/node_modules/.package-lock.json
+VENV := tests/peers/.venv
+PYTHON_PACKAGES := $(VENV)/installed
 
 ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-CHECKS := lint-go lint-web vet typecheck check-dist check-tidy test-go test-browser
+CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
-.PHONY: build desktop frontend icons test $(CHECKS) setup-desktop setup-test
+.PHONY: build desktop frontend icons peers test $(CHECKS) setup-desktop setup-test
 .NOTPARALLEL:
 
 build: setup-desktop
@@ -46,6 +48,11 @@ lint-go: setup-test $(GOLANGCI)
 lint-web: $(FRONTEND_MODULES)
 	npm --prefix frontend run lint
 
+lint-python: $(PYTHON_PACKAGES)
+	$(VENV)/bin/ruff check --no-cache tests/peers
+	$(VENV)/bin/ruff format --no-cache --check tests/peers
+	$(VENV)/bin/mypy --strict --cache-dir $(VENV)/mypy-cache tests/peers/driver.py
+
 # The macOS window needs cgo and Apple's SDK, so only a Mac can vet it.
 vet: setup-test
 	go vet ./...
@@ -66,17 +73,26 @@ check-tidy:
 	go mod tidy -diff
 
 # The desktop tags only add tests, so one run covers both builds.
-test-go: setup-test $(TEST_MODULES)
+test-go: setup-test peers
 	go test -race -tags $(TAGS) ./...
 
 test-browser: setup-test $(TEST_MODULES)
 	npm --prefix tests test
+
+# Other people's servers and clients, and the conformance suite.
+peers: $(TEST_MODULES) $(PYTHON_PACKAGES)
 
 setup-desktop setup-test:
 	@build/setup.sh $(@:setup-%=%)
 
 %/node_modules/.package-lock.json: %/package.json %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
+
+# The list is complete, so pip has nothing to resolve. Python compiles only what gets imported.
+$(PYTHON_PACKAGES): tests/peers/requirements.txt | setup-test
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile -r $<
+	touch $@
 
 $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

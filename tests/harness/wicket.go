@@ -80,6 +80,19 @@ func Start(t testing.TB, tags ...string) *Wicket {
 	return w
 }
 
+// Within returns the same home, host and owner for a subtest, which then gets their failures and ends its own processes.
+func (w *Wicket) Within(t testing.TB) *Wicket {
+	inner := &Wicket{
+		Binary: w.Binary, Dir: w.Dir, Home: w.Home, PassphraseFile: w.PassphraseFile,
+		URL: w.URL, Host: w.Host, Owner: &Owner{w.API, t}, t: t,
+	}
+	t.Cleanup(func() {
+		inner.kill()
+		inner.wantNoCrash(nil)
+	})
+	return inner
+}
+
 // File writes a file beside the home, and returns its path.
 func (w *Wicket) File(name, text string) string {
 	w.t.Helper()
@@ -133,14 +146,22 @@ func (w *Wicket) Stop() {
 	})
 }
 
-func (w *Wicket) cleanup() {
+func (w *Wicket) kill() {
 	for _, p := range w.processes.all() {
 		p.Kill()
 	}
+}
+
+func (w *Wicket) cleanup() {
+	w.kill()
 	if w.Running() { // one that `wicket connect` started
 		w.Stop()
 	}
 	log, _ := os.ReadFile(filepath.Join(w.Home, "host.log"))
+	w.wantNoCrash(log)
+}
+
+func (w *Wicket) wantNoCrash(log []byte) {
 	for _, p := range w.processes.all() {
 		log = append(log, p.Stderr()...)
 	}
