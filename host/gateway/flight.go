@@ -91,7 +91,7 @@ func (g *Gateway) takeOff(q *request, s *session, first *leg) *flight {
 	f.leg.Store(first)
 	call := q.call(upstream.Caller{
 		Session: &s.Session, Back: f,
-		Capabilities: first.meta.Find(mcp.MetaKeyClientCapabilities).Value, LogLevel: first.meta.Text(mcp.MetaKeyLogLevel),
+		Capabilities: first.meta.Find(mcp.MetaKeyClientCapabilities).Value, LogLevel: first.meta.Text(wire.LogLevelKey),
 	}, patience(first.meta.Find(mcp.MetaKeyClientInfo).Value))
 	call.Waits = first.waits
 	go func() {
@@ -104,7 +104,7 @@ func (g *Gateway) takeOff(q *request, s *session, first *leg) *flight {
 
 func (f *flight) Notify(method string, params wire.Object) {
 	leg := f.leg.Load()
-	leg.tell(method, params, leg.meta.Find("progressToken").Value, leg.meta.Text(mcp.MetaKeyLogLevel))
+	leg.tell(method, params, leg.meta.Find("progressToken").Value, leg.meta.Text(wire.LogLevelKey))
 }
 
 var errOver = errors.New("the call ended before the client answered")

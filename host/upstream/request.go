@@ -90,7 +90,7 @@ func (c *Conn) introduce(caller *Caller) wire.Object {
 		{Name: mcp.MetaKeyClientCapabilities, Value: c.capabilities(caller.Capabilities)},
 	}
 	if caller.LogLevel != "" {
-		meta = append(meta, wire.Member{Name: mcp.MetaKeyLogLevel, Value: wire.Quote(caller.LogLevel)})
+		meta = append(meta, wire.Member{Name: wire.LogLevelKey, Value: wire.Quote(caller.LogLevel)})
 	}
 	return meta
 }

@@ -40,6 +40,9 @@ var ListKeys = map[string]string{
 // Questions gives the capability that a client declares for each request that a server may make of it.
 var Questions = map[string]string{"roots/list": "roots", "elicitation/create": "elicitation", "sampling/createMessage": "sampling"}
 
+// LogLevelKey is where a modern request's _meta asks for log messages. They are deprecated, and still in use.
+const LogLevelKey = "io.modelcontextprotocol/logLevel"
+
 // LogLevels are in rising order.
 var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"}
 

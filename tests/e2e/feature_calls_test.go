@@ -61,6 +61,20 @@ func TestWhatAServerSaysReachesItsCallerAlone(t *testing.T) {
 	})
 }
 
+func TestAChangeOfRootsReachesOnlyTheClientsOwnProcess(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Legacy, wire.Legacy)
+	p.route("a")
+	ada, bob := p.dial("ada", "/a"), p.dial("bob", "/a")
+	ada.work("ada")
+	bob.work("bob")
+	ada.sdk.AddRoots(&mcp.Root{URI: "file:///more"})
+	p.await("roots", 1)
+	harness.WantIn(t, ada.call("ask", featureInput{Ask: "roots"}), "file:///more")
+	harness.WantNotIn(t, bob.call("ask", featureInput{Ask: "roots"}), "file:///more")
+	wantSame(t, "processes that were told", p.happened("roots"), 1)
+}
+
 func TestSamplingIsOffUntilAllowed(t *testing.T) {
 	eachPairing(t, func(t *testing.T, p pairing) {
 		p.route("a")

@@ -95,7 +95,8 @@ func (p pairing) wantRecords(caller string, outcome store.Outcome, methods ...st
 // An sdkClient is go-sdk's client. It answers each question with its own name, and keeps all that it hears.
 type sdkClient struct {
 	*mcp.ClientSession
-	t *testing.T
+	sdk *mcp.Client
+	t   *testing.T
 
 	mu    sync.Mutex
 	heard []string
@@ -118,7 +119,7 @@ func (p pairing) overStdio(token string, server ...string) mcp.Transport {
 func (p pairing) connect(name string, transport mcp.Transport, rounds *mcp.MultiRoundTripOptions) *sdkClient {
 	p.t.Helper()
 	c := &sdkClient{t: p.t}
-	client := mcp.NewClient(&mcp.Implementation{Name: name}, &mcp.ClientOptions{
+	c.sdk = mcp.NewClient(&mcp.Implementation{Name: name}, &mcp.ClientOptions{
 		MultiRoundTrip: rounds,
 		CreateMessageHandler: func(_ context.Context, r *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
 			c.hear("sampling", r.Params.SystemPrompt)
@@ -136,9 +137,9 @@ func (p pairing) connect(name string, transport mcp.Transport, rounds *mcp.Multi
 		PromptListChangedHandler:   func(context.Context, *mcp.PromptListChangedRequest) { c.hear("prompts changed") },
 		ResourceListChangedHandler: func(context.Context, *mcp.ResourceListChangedRequest) { c.hear("resources changed") },
 	})
-	client.AddRoots(&mcp.Root{URI: "file:///" + name})
+	c.sdk.AddRoots(&mcp.Root{URI: "file:///" + name})
 	var err error
-	c.ClientSession, err = client.Connect(p.t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: p.client})
+	c.ClientSession, err = c.sdk.Connect(p.t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: p.client})
 	succeed(p.t, err)
 	p.t.Cleanup(func() { c.Close() })
 	wantSame(p.t, "the protocol version", c.InitializeResult().ProtocolVersion, p.client)
@@ -157,9 +158,10 @@ func (c *sdkClient) transcript() string {
 	return strings.Join(c.heard, "")
 }
 
-// awaitMore waits until the client has heard a line several more times than so far.
-func (c *sdkClient) awaitMore(line string) {
+// awaitTicks waits until the client has heard of several more updates to the clock.
+func (c *sdkClient) awaitTicks() {
 	c.t.Helper()
+	const line = "updated " + clockURI
 	before := strings.Count(c.transcript(), line)
 	harness.Await(c.t, "more of "+line, func() bool { return strings.Count(c.transcript(), line) > before+2 })
 }

@@ -61,7 +61,8 @@ func (p featurePlayer) play(version string) {
 			p.note("subscribe")
 			return nil
 		},
-		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { p.note("unsubscribe"); return nil },
+		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { p.note("roots") },
+		UnsubscribeHandler:      func(context.Context, *mcp.UnsubscribeRequest) error { p.note("unsubscribe"); return nil },
 		CompletionHandler: func(_ context.Context, r *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
 			return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: []string{p.say(r.Params.Ref.Name + r.Params.Ref.URI)}}}, nil
 		},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,9 +26,9 @@ func TestUpdatesReachOnlySubscribers(t *testing.T) {
 
 		succeed(t, ada.Unsubscribe(t.Context(), &mcp.UnsubscribeParams{URI: clockURI}))
 		harness.Await(t, "the end of one", func() bool { return len(p.Records()) == 5 })
-		bob.awaitMore("updated " + clockURI)
+		bob.awaitTicks()
 		heard := ada.transcript()
-		bob.awaitMore("updated " + clockURI)
+		bob.awaitTicks()
 		wantSame(t, "what a client hears after it has unsubscribed", ada.transcript(), heard)
 		harness.WantNotIn(t, bob.transcript(), noteURI)
 		succeed(t, bob.Unsubscribe(t.Context(), &mcp.UnsubscribeParams{URI: clockURI}))
@@ -58,9 +59,24 @@ func TestSubscriptionsOutlastRestartsAndLocking(t *testing.T) {
 		} {
 			upset()
 			p.await("subscribe", i+1) // with no word from the client
-			c.awaitMore("updated " + clockURI)
+			c.awaitTicks()
 		}
 	})
+}
+
+func TestASubscriberDoesNotStartAHostThatWasStopped(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Legacy, wire.Legacy)
+	p.route("a")
+	token := p.AddClient("ada")
+	for _, p.client = range []string{wire.Legacy, wire.Modern} {
+		c := p.connect("ada", p.overStdio(token, "a"), nil)
+		c.subscribe(clockURI)
+		c.await("updated " + clockURI)
+	}
+	p.Stop()
+	time.Sleep(1500 * time.Millisecond) // a bridge looks for the host once a second
+	wantSame(t, "whether a host runs", p.Running(), false)
 }
 
 func TestASharedServerComesBackForALaterSubscriber(t *testing.T) {
@@ -73,7 +89,7 @@ func TestASharedServerComesBackForALaterSubscriber(t *testing.T) {
 	later.subscribe(clockURI)
 	first.call("die", featureInput{})
 	p.await("subscribe", 2)
-	later.awaitMore("updated " + clockURI)
+	later.awaitTicks()
 }
 
 func TestAServersRefusalToSubscribeReachesTheClient(t *testing.T) {
