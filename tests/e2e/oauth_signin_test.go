@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -103,7 +104,8 @@ func TestAStepUpKeepsTheScopesThatWereGranted(t *testing.T) {
 	signIn(t, w)
 	send().WantOK()
 	a.with(func() {
-		if len(a.asked) != 2 || a.asked[1].Get("scope") != "read write" {
+		// Scopes have no order, and the SDK takes them from a map.
+		if len(a.asked) != 2 || !slices.Contains([]string{"read write", "write read"}, a.asked[1].Get("scope")) {
 			t.Errorf("the browser asked for %v", a.asked)
 		}
 	})
