@@ -41,11 +41,11 @@ func (w *watcher) answer(ctx context.Context, c host.Confirmation, behind int) (
 	if len(c.Factors) == 0 {
 		w.tell("To confirm it, first enrol a passkey with `wicket passkey add NAME`.")
 	}
-	var prompt string
+	var options []string
 	for _, factor := range c.Factors {
-		prompt += factorOptions[factor].String() + "  "
+		options = append(options, factorOptions[factor].String())
 	}
-	prompt += fmt.Sprintf("%v  %v > ", toDecline, toSkip)
+	prompt := strings.Join(append(options, toDecline.String(), toSkip.String()), "  ") + " > "
 
 	for shown.Err() == nil {
 		w.settle(shown)

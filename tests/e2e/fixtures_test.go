@@ -55,11 +55,11 @@ func wantSame[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-// awaitServerLog returns a server's log once that holds the phrase.
-func awaitServerLog(t *testing.T, w *harness.Wicket, server, phrase string) (log string) {
+// awaitServerLog returns the log of the server named s once that holds the phrase.
+func awaitServerLog(t *testing.T, w *harness.Wicket, phrase string) (log string) {
 	t.Helper()
 	harness.Await(t, phrase+" in the server's log", func() bool {
-		log = strings.Join(harness.Ask[[]string](w.Owner, "server.logs", host.Named{Name: server}), "\n")
+		log = strings.Join(harness.Ask[[]string](w.Owner, "server.logs", host.Named{Name: "s"}), "\n")
 		return strings.Contains(log, phrase)
 	})
 	return log

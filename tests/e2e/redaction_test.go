@@ -31,7 +31,7 @@ func TestASecretThatAServerEchoesIsRedactedWhereverItAppears(t *testing.T) {
 	w.Approve(w.Held())
 	seen := strings.Join([]string{
 		client.Greeting.Raw, client.Request("tools/list", `{}`).Raw, client.Call("s__fail", `{}`).Raw,
-		echo.Wait().Raw, send.Wait().Raw, strings.Join(echo.Progress(), ""), awaitServerLog(t, w, "s", "stderr "),
+		echo.Wait().Raw, send.Wait().Raw, strings.Join(echo.Progress(), ""), awaitServerLog(t, w, "stderr "),
 	}, "\n")
 	for _, place := range []string{"use", "description", "error", "result", "action", "progress", "stderr", "stdout"} {
 		harness.WantIn(t, seen, place+" [wicket:key]")
@@ -47,7 +47,7 @@ func TestASecretOfSeveralLinesIsRedactedFromTheLog(t *testing.T) {
 	w.Route("s", harness.Tools(harness.Tool{Name: "echo", Meta: harness.Read, Stderr: "bad key: ${KEY}\nend of stderr", Stdout: "${KEY}"}), givenKey)
 	w.Dial(w.AddClient("editor")).Call("s__echo", `{}`).WantOK()
 
-	log := awaitServerLog(t, w, "s", "end of stderr")
+	log := awaitServerLog(t, w, "end of stderr")
 	harness.WantIn(t, log, "[wicket:key]")
 	harness.WantNotIn(t, log, lines[1], lines[2])
 }

@@ -72,7 +72,7 @@ func TestNoiseOnStdoutGoesToTheLog(t *testing.T) {
 	for range 2 {
 		client.Call("s__look", `{}`).WantOK()
 	}
-	harness.WantIn(t, awaitServerLog(t, w, "s", "still ready!"), "ready!\nstill ready!", `"level":"info"`)
+	harness.WantIn(t, awaitServerLog(t, w, "still ready!"), "ready!\nstill ready!", `"level":"info"`)
 }
 
 func TestTheSDKsOwnClientWorks(t *testing.T) {

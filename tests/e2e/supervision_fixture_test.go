@@ -44,8 +44,8 @@ func noted(t *testing.T, note string) string {
 	return folder
 }
 
-func connectFrom(w *harness.Wicket, folder, token string, server ...string) *harness.StdioClient {
-	command := w.Command(append([]string{"connect"}, server...)...).AsClient(token)
+func connectFrom(w *harness.Wicket, folder, token string) *harness.StdioClient {
+	command := w.Command("connect").AsClient(token)
 	command.Dir = folder
 	client := command.Speak()
 	client.Greet()

@@ -98,7 +98,7 @@ func TestAFailingServerIsRestartedWithBackOff(t *testing.T) {
 	if starts, _ := os.ReadFile(broken); len(starts) > 8 {
 		t.Errorf("it was started %d times", len(starts))
 	}
-	awaitServerLog(t, w, "s", "no database")
+	awaitServerLog(t, w, "no database")
 	harness.WantIn(t, harness.Ask[[]host.ServerState](w.Owner, "server.list", nil)[0].Trouble, "exit status 3")
 
 	os.Remove(broken)
@@ -118,7 +118,7 @@ func TestServerLogsPrintsNoSecretAndNoEscape(t *testing.T) {
 	w.SetSecret("key", "hunter2")
 	w.Route("s", harness.Tools(lookTool), behind(`printf 'using %s\033[2J\n' "$KEY" >&2; echo "stdout has $KEY"; exec "$@"`),
 		func(s *harness.Server) { s.Secrets = map[string]string{"KEY": "key"} })
-	awaitServerLog(t, w, "s", "using")
+	awaitServerLog(t, w, "using")
 	log := w.CLI("server", "logs", "s").Stdout
 	harness.WantIn(t, log, "using [wicket:key]", "stdout has [wicket:key]")
 	harness.WantNotIn(t, log, "hunter2", "\033")
