@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/base64"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -87,9 +88,7 @@ func ParamHeaders(inputSchema, arguments jsontext.Value) http.Header {
 		name, value := property.Members.Text("x-mcp-header"), given.Find(property.Name).Value
 		switch kind := value.Kind(); {
 		case kind == '{':
-			for key, values := range ParamHeaders(property.Value, value) {
-				header[key] = values
-			}
+			maps.Copy(header, ParamHeaders(property.Value, value))
 		case name != "" && kind == '"':
 			header.Set("Mcp-Param-"+name, ToHeader(Unquote(value)))
 		case name != "" && (kind == '0' || kind == 't' || kind == 'f'):
