@@ -12,6 +12,17 @@ CREATE TABLE items (
     sealed BLOB NOT NULL
 ) STRICT;
 
+-- What can be too many for memory. The shelf is a keyed hash of the kind, and the id of the kind and name.
+CREATE TABLE archive (
+    seq    INTEGER PRIMARY KEY,
+    shelf  BLOB NOT NULL,
+    id     BLOB NOT NULL,
+    sealed BLOB NOT NULL,
+    UNIQUE (shelf, id)
+) STRICT;
+
+CREATE INDEX archive_in_order ON archive (shelf, seq);
+
 -- The audit log. An action's outcome names its intent; every other row has intent 0.
 CREATE TABLE records (
     seq       INTEGER PRIMARY KEY,

@@ -5,26 +5,28 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 )
 
-// A Change is one write to a slot or an item. It does nothing until it is committed.
+// A Change is one write to a slot, an item or an archive. It does nothing until it is committed.
 type Change struct {
-	row   string // its name in the state digest
-	value []byte // nil for a deletion
-	query string
-	args  []any
-	apply func() // updates memory
-	err   error
+	row    string // its name in the state digest, unless it is to an archive
+	value  []byte // nil for a deletion
+	query  string
+	args   []any
+	erases bool   // what it replaces must not linger in the write-ahead log
+	apply  func() // updates memory, if need be
+	err    error
 }
 
 // PutSlot returns the change that replaces the slot of that kind.
 func PutSlot(slot Slot) Change {
 	value, err := json.Marshal(slot)
 	return Change{
-		row: rowName("slot", string(slot.Kind)), value: value, err: err, apply: func() {},
+		row: rowName("slot", string(slot.Kind)), value: value, err: err, erases: true,
 		query: "REPLACE INTO slots VALUES (?, ?)", args: []any{string(slot.Kind), value},
 	}
 }
@@ -38,26 +40,37 @@ func (v *Vault) Commit(record *Record, changes ...Change) error {
 	}
 	v.db.mu.Lock()
 	defer v.db.mu.Unlock()
-	rows := maps.Clone(v.rows)
+	rows, state := v.rows, v.head.state
+	covered := slices.ContainsFunc(changes, func(c Change) bool { return c.row != "" })
+	if covered {
+		rows = maps.Clone(rows)
+	}
 	for _, change := range changes {
 		switch {
 		case change.err != nil:
 			return change.err
+		case change.row == "":
 		case change.value == nil:
 			delete(rows, change.row)
 		default:
 			rows[change.row] = sha256.Sum256(change.value)
 		}
 	}
-	if err := v.write(true, records, changes, stateOf(rows)); err != nil {
+	if covered {
+		state = stateOf(rows)
+	}
+	if err := v.write(true, records, changes, state); err != nil {
 		return err
 	}
 	v.rows = rows
 	for _, change := range changes {
-		change.apply()
+		if change.apply != nil {
+			change.apply()
+		}
 	}
-	// Drop what was replaced from the write-ahead log too. The change stands even if this fails.
-	_, _ = v.db.sql.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	if slices.ContainsFunc(changes, func(c Change) bool { return c.erases }) {
+		_, _ = v.db.sql.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // the change stands even if this fails
+	}
 	return nil
 }
 

@@ -1,7 +1,7 @@
 // Package store holds all of Wicket's SQL and all of its cryptography at rest.
 //
 // A [DB] is the file as anyone can read it. Unlocking it gives a [Vault], which
-// keeps entries and policy in [Table]s and writes the audit log.
+// keeps entries and policy in [Table]s, what only grows in [Archive]s, and writes the audit log.
 //
 // # Keys
 //

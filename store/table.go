@@ -66,15 +66,11 @@ func (t *Table[T]) All() []T {
 // Put returns the change that stores value under name.
 func (t *Table[T]) Put(name string, value T) Change {
 	change := t.change(name, func() { t.values[name] = value })
-	// Only the kind of failure is reported, since the encoder's own error may quote a secret.
-	encoded, err := json.Marshal(value, jsontext.PreserveRawStrings(true))
+	encoded, err := encode(t.kind, name, value)
 	if err == nil {
-		encoded, err = json.Marshal(item{t.kind, name, encoded}, jsontext.PreserveRawStrings(true))
+		encoded, err = encode(t.kind, name, item{t.kind, name, encoded})
 	}
-	if err != nil {
-		change.err = fmt.Errorf("%s %q cannot be stored, as it is not valid UTF-8 text", t.kind, name)
-	}
-	change.value = t.vault.sealer.seal(encoded, []byte(change.row))
+	change.value, change.err = t.vault.sealer.seal(encoded, []byte(change.row)), err
 	change.query, change.args = "REPLACE INTO items VALUES (?, ?)", append(change.args, change.value)
 	return change
 }
@@ -87,12 +83,25 @@ func (t *Table[T]) Delete(name string) Change {
 }
 
 func (t *Table[T]) change(name string, apply func()) Change {
-	mac := hmac.New(sha256.New, t.vault.key.Derive("item id"))
-	mac.Write(appendField(appendField(nil, t.kind), name))
-	id := mac.Sum(nil)
-	return Change{row: rowName("item", string(id)), args: []any{id}, apply: func() {
+	id := t.vault.itemID(t.kind, name)
+	return Change{row: rowName("item", string(id)), args: []any{id}, erases: true, apply: func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		apply()
 	}}
+}
+
+func (v *Vault) itemID(kind, name string) []byte {
+	mac := hmac.New(sha256.New, v.key.Derive("item id"))
+	mac.Write(appendField(appendField(nil, kind), name))
+	return mac.Sum(nil)
+}
+
+// encode reports only the kind of failure, since the encoder's own error may quote a secret.
+func encode(kind, name string, value any) ([]byte, error) {
+	encoded, err := json.Marshal(value, jsontext.PreserveRawStrings(true))
+	if err != nil {
+		return nil, fmt.Errorf("%s %q cannot be stored, as it is not valid UTF-8 text", kind, name)
+	}
+	return encoded, nil
 }
