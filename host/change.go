@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/confirm"
 	"wicket/host/redact"
-	"wicket/host/wire"
 	"wicket/store"
 )
 
@@ -59,22 +58,20 @@ func (o Owner) apply(plan func() (change, error)) error {
 }
 
 func (o Owner) proveFor(summary confirm.Summary, factors []confirm.Factor) (confirm.Factor, error) {
-	text, err := json.Marshal(summary)
-	if err != nil {
-		return "", err
-	}
-	approval, err := o.prove(confirm.Request{Digest: store.Digest([]byte("change"), text), Summary: summary}, factors)
+	approval, err := o.prove(requestFor(summary), factors)
 	return approval.Factor, err
 }
 
+// requestFor returns what a passkey signs for a change.
+func requestFor(summary confirm.Summary) confirm.Request {
+	text, _ := json.Marshal(summary, jsontext.AllowInvalidUTF8(true)) // strings alone cannot fail
+	return confirm.Request{Digest: store.Digest([]byte("change"), text), Summary: summary}
+}
+
 func (o Owner) record(c change, factor confirm.Factor) *store.Record {
-	var particulars wire.Object
-	for _, row := range c.summary.Rows {
-		particulars = append(particulars, wire.Member{Name: row.Label, Value: wire.Quote(row.Value)})
-	}
 	return &store.Record{
 		Caller: ownerName, Server: c.server, Tool: c.name, Outcome: store.Changed, Factor: string(factor),
-		Detail: c.summary.Title, Arguments: redact.JSON(particulars.AppendTo(nil), o.entries.Every()...),
+		Detail: c.summary.Title, Arguments: redact.JSON(c.summary.Particulars(), o.entries.Every()...),
 	}
 }
 
@@ -92,16 +89,6 @@ func titled(title string, labelsAndValues ...string) confirm.Summary {
 // Named is the input of an operation that needs only a name.
 type Named struct {
 	Name string `json:"name"`
-}
-
-var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
-
-// checkName checks the name of a new client, pool or entry.
-func checkName(kind, name string) error {
-	if !plainName.MatchString(name) {
-		return fmt.Errorf("%.80q cannot name %s: use up to 64 letters, digits, dots, hyphens and underscores, starting with a letter or digit", name, kind)
-	}
-	return nil
 }
 
 // find returns an item, or an error that says how to list them.

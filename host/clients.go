@@ -12,6 +12,7 @@ import (
 
 	"wicket/host/catalog"
 	"wicket/host/confirm"
+	"wicket/store"
 )
 
 // A Client is a client as the owner sees it.
@@ -19,6 +20,7 @@ type Client struct {
 	Name    string    `json:"name"`
 	Pools   []string  `json:"pools"`
 	Compact bool      `json:"compact"`
+	Forms   bool      `json:"forms"`
 	Created time.Time `json:"created,omitzero"`
 }
 
@@ -26,7 +28,7 @@ type Client struct {
 func (o Owner) Clients() []Client {
 	var clients []Client
 	for _, c := range o.catalog.Clients.All() {
-		clients = append(clients, Client{c.Name, c.Pools, c.Compact, c.Created})
+		clients = append(clients, Client{c.Name, c.Pools, c.Compact, c.Forms, c.Created})
 	}
 	return clients
 }
@@ -39,11 +41,11 @@ type Token struct {
 
 // AddClient adds a client and returns its token.
 func (o Owner) AddClient(in Client) (Token, error) {
-	if err := checkName("a client", in.Name); err != nil {
+	if err := store.CheckName("a client", in.Name); err != nil {
 		return Token{}, err
 	}
 	token := "wkt_" + rand.Text()
-	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Created: time.Now().UTC()}
+	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
 		_, taken := o.catalog.Clients.Get(in.Name)
 		if taken || strings.EqualFold(in.Name, ownerName) || strings.EqualFold(in.Name, hostName) {
@@ -61,6 +63,7 @@ type ClientSettings struct {
 	Name    string   `json:"name"`
 	Pools   []string `json:"pools,omitzero"`
 	Compact *bool    `json:"compact,omitzero"`
+	Forms   *bool    `json:"forms,omitzero"`
 }
 
 // SetClient changes a client. Only adding a pool needs a factor.
@@ -74,7 +77,7 @@ func (o Owner) SetClient(in ClientSettings) error {
 		if pools == nil {
 			pools = client.Pools
 		}
-		client.Compact = *cmp.Or(in.Compact, &client.Compact)
+		client.Compact, client.Forms = *cmp.Or(in.Compact, &client.Compact), *cmp.Or(in.Forms, &client.Forms)
 		return o.givePools("client set", "Change client ", client, pools)
 	})
 }
@@ -94,6 +97,9 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 	c.summary = titled(title+client.Name, "Pools", cmp.Or(strings.Join(pools, ", "), "none: only tools with no pool"))
 	if client.Compact {
 		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is shown", "a search tool and a call tool"))
+	}
+	if client.Forms {
+		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is also shown", "the tool for forms"))
 	}
 	c.writes = one(o.catalog.Clients.Put(client.Name, client))
 	return c, nil
@@ -115,7 +121,7 @@ func (o Owner) Pools() []catalog.Pool { return o.catalog.Pools.All() }
 
 // AddPool adds a pool, or sets the rate of one that exists.
 func (o Owner) AddPool(pool catalog.Pool) error {
-	if err := checkName("a pool", pool.Name); err != nil {
+	if err := store.CheckName("a pool", pool.Name); err != nil {
 		return err
 	}
 	if pool.Rate < 0 || pool.Rate > 1e6 {

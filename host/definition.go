@@ -14,6 +14,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"golang.org/x/net/http/httpguts"
 
+	"wicket/host/catalog"
 	"wicket/host/confirm"
 	"wicket/host/upstream"
 )
@@ -35,6 +36,9 @@ func checkServer(s upstream.Server) error {
 func checkDefinition(s upstream.Server) error {
 	if len(s.Name) > 32 || !serverName.MatchString(s.Name) {
 		return fmt.Errorf("%.80q cannot name a server: use up to 32 letters, digits, hyphens and single underscores, starting with a letter", s.Name)
+	}
+	if s.Name == catalog.OwnServer {
+		return fmt.Errorf("%s names Wicket's own tools; choose another name", s.Name)
 	}
 	for _, folder := range append([]string{s.Cwd, s.Project}, s.Folders...) {
 		if folder != "" && !filepath.IsAbs(folder) {

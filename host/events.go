@@ -4,6 +4,8 @@ import (
 	"iter"
 	"sync"
 	"time"
+
+	"wicket/host/lsfa"
 )
 
 // A Topic names what has changed, so that a screen can load it again.
@@ -37,8 +39,10 @@ func (e *events) send(topic Topic) {
 }
 
 // Watch yields every topic at once, and then each as it changes, until the request ends or the host locks.
-func (o Owner) Watch() iter.Seq[Topic] {
+// Meanwhile the owner counts as being at that front, where forms then open.
+func (o Owner) Watch(front lsfa.Mode) iter.Seq[Topic] {
 	return func(yield func(Topic) bool) {
+		defer o.forms.Attend(front)()
 		w := watcher{}
 		for _, topic := range []Topic{Confirmations, Policy, Records} {
 			w[topic] = make(chan struct{}, 1)

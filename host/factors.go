@@ -12,6 +12,7 @@ import (
 // Factors says what the owner has set up beside the passphrase.
 type Factors struct {
 	PIN      confirm.PINState `json:"pin"`
+	TOTP     bool             `json:"totp"`
 	Passkeys []Passkey        `json:"passkeys"`
 }
 
@@ -24,7 +25,7 @@ type Passkey struct {
 
 // Factors lists the factors.
 func (o Owner) Factors() Factors {
-	factors := Factors{PIN: o.pin.State()}
+	factors := Factors{PIN: o.pin.State(), TOTP: o.totp.Enrolled()}
 	for _, credential := range o.passkeys.All() {
 		factors.Passkeys = append(factors.Passkeys, Passkey{credential.ID, credential.Name, credential.Created})
 	}
@@ -50,6 +51,32 @@ func (o Owner) RemovePIN(struct{}) error {
 		return errors.New("no PIN is set, so there is nothing to remove")
 	}
 	return o.changeFactor("pin remove", "Remove the PIN", o.pin.Remove())
+}
+
+// OfferTOTP returns a seed for an authenticator app. Nothing changes until [Owner.SetTOTP].
+func (o Owner) OfferTOTP(struct{}) (confirm.TOTPOffer, error) { return confirm.NewTOTPOffer() }
+
+// A NewTOTP is an offered seed, and a code that shows that the app has it.
+type NewTOTP struct {
+	Secret string `json:"secret"`
+	Code   string `json:"code"`
+}
+
+// SetTOTP enrols an authenticator app, in place of any other.
+func (o Owner) SetTOTP(in NewTOTP) error {
+	write, err := o.totp.Set(in.Secret, in.Code)
+	if err != nil {
+		return err
+	}
+	return o.changeFactor("totp set", "Set the authenticator app", write)
+}
+
+// RemoveTOTP removes the authenticator app.
+func (o Owner) RemoveTOTP(struct{}) error {
+	if !o.totp.Enrolled() {
+		return errors.New("no authenticator app is enrolled, so there is nothing to remove")
+	}
+	return o.changeFactor("totp remove", "Remove the authenticator app", o.totp.Remove())
 }
 
 func (o Owner) changeFactor(name, title string, write store.Change) error {

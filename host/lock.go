@@ -84,8 +84,14 @@ func (s *spell) recognize(key store.Key) error {
 	if own := s.vault.Key(); subtle.ConstantTimeCompare(key[:], own[:]) != 1 {
 		return errors.New("that is not this vault's key")
 	}
-	s.pin.Forgive()
+	s.forgive()
 	return nil
+}
+
+// forgive clears the misses of the factors that can be guessed at.
+func (s *spell) forgive() {
+	s.pin.Forgive()
+	s.totp.Forgive()
 }
 
 // Lock voids every approval and owner session, stops every server and drops the keys.
@@ -94,6 +100,7 @@ func (h *Host) Lock() {
 	defer h.transition.Unlock()
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
+		s.forms.Close()
 		s.gate.Close()
 		s.catalog.Close()
 		s.vault.Close()

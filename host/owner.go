@@ -60,7 +60,7 @@ func (s Session) Request(ctx context.Context, proof Proof) (_ Owner, done func()
 	ctx, cancel := context.WithCancelCause(ctx)
 	forget := context.AfterFunc(s.spell.life, func() { cancel(ErrLocked) })
 	if proof.HasKey {
-		s.spell.pin.Forgive()
+		s.spell.forgive()
 	}
 	return Owner{s.spell, ctx, proof}, func() {
 		forget()

@@ -102,7 +102,9 @@ func (o Owner) survey(server upstream.Server) error {
 	defer end()
 	o.gate.Servers.Forgive(server.Name)
 	conn, release, err := o.gate.Servers.Use(ctx, server, &upstream.Caller{Session: &upstream.Session{Life: ctx}})
-	if err != nil {
+	if lacking := o.entries.Lacks(server.Entries()); err != nil && lacking != nil {
+		return fmt.Errorf("%w; it may need entry %[2]s, so add that with `wicket secret set %[2]s`", err, lacking[0])
+	} else if err != nil {
 		return err
 	}
 	defer release()

@@ -11,7 +11,9 @@ import (
 	"wicket/host/entries"
 	"wicket/host/mcplet"
 	"wicket/host/oauth"
+	"wicket/host/redact"
 	"wicket/host/upstream"
+	"wicket/store"
 )
 
 // ServerState is a server with its counts of tools and processes.
@@ -24,6 +26,7 @@ type ServerState struct {
 	Withheld   []string    `json:"withheld"` // sessions' folders that it was kept from, which the owner may allow
 	Trouble    string      `json:"trouble"`  // why it last failed, if it has not started since
 	SignIn     oauth.State `json:"sign_in"`
+	Lacks      []string    `json:"lacks"` // entries that its first call will ask for
 }
 
 // Servers lists the servers.
@@ -31,7 +34,7 @@ func (o Owner) Servers() []ServerState {
 	var states []ServerState
 	for _, server := range o.catalog.Servers.All() {
 		state := ServerState{Server: server, Running: o.gate.Servers.Running(server.Name), Withheld: o.withheld.of(server)}
-		state.SignIn = o.accounts.State(server)
+		state.SignIn, state.Lacks = o.accounts.State(server), o.entries.Lacks(server.Entries())
 		if err := o.gate.Servers.Trouble(server.Name); err != nil {
 			state.Trouble = confirm.Visible(err.Error())
 		}
@@ -77,8 +80,15 @@ func (o Owner) AddServer(in NewServer) error {
 			c.writes = append(c.writes, o.entries.Put(name, entries.New(name, value)))
 		}
 		for _, name := range in.Entries() {
-			if _, err := o.entries.Usable(name); err != nil && in.NewEntries[name] == "" {
+			switch entry, stored := o.entries.Get(name); {
+			case entry.Trashed:
+				_, err := o.entries.Usable(name)
 				return change{}, err
+			case stored || in.NewEntries[name] != "":
+			case store.CheckName("", name) != nil || redact.Unguessable(name):
+				return change{}, errors.New("that looks like a secret, and not like the name of an entry; store it with `wicket secret set NAME`, and give that name")
+			default:
+				c.summary.Notes = append(c.summary.Notes, fmt.Sprintf("The vault has no entry %s yet. The server's first call will ask you for it.", name))
 			}
 		}
 		c.writes = append(c.writes, o.catalog.Servers.Put(in.Name, in.Server))

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/singleflight"
@@ -13,6 +14,7 @@ import (
 	"wicket/host/gate"
 	"wicket/host/grant"
 	"wicket/host/importer"
+	"wicket/host/lsfa"
 	"wicket/host/oauth"
 	"wicket/host/passkey"
 	"wicket/store"
@@ -28,10 +30,12 @@ type spell struct {
 	entries  *entries.Entries
 	catalog  *catalog.Catalog
 	pin      *confirm.PINPad
+	totp     *confirm.TOTP
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
 	accounts *oauth.Accounts
 	grants   *grant.Book
+	forms    *lsfa.Broker
 	gate     *gate.Gate
 
 	withheld withheld
@@ -51,7 +55,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		return nil, err
 	}
 	s := &spell{host: h, vault: vault}
-	var errs [7]error
+	var errs [8]error
 	s.entries, errs[0] = entries.Load(vault)
 	s.catalog, errs[1] = catalog.Load(vault)
 	s.pin, errs[2] = confirm.LoadPIN(vault)
@@ -59,10 +63,11 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.settings, errs[4] = store.Load[Settings](vault, "settings")
 	s.origins, errs[5] = store.Load[importer.Origin](vault, "origin")
 	s.installations, errs[6] = store.Load[installation](vault, "installation")
+	s.totp, errs[7] = confirm.LoadTOTP(vault)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	if err := s.loadAccounts(); err != nil {
+	if err := errors.Join(s.loadAccounts(), s.loadForms()); err != nil {
 		return nil, err
 	}
 	if s.grants, err = grant.Load(vault, s.catalog, &s.changing); err != nil {
@@ -70,7 +75,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.gate = gate.New(gate.Parts{
-		Vault: vault, Entries: s.entries, Catalog: s.catalog, Grants: s.grants, Verifier: passkey.NewVerifier(),
+		Vault: vault, Entries: s.entries, Catalog: s.catalog, Grants: s.grants, Forms: s.forms, Verifier: passkey.NewVerifier(),
 		Servers:  s.newSupervisor(),
 		Desk:     confirm.NewDesk(func() { h.events.send(Confirmations) }),
 		Recorded: func() { h.events.send(Records) },
@@ -82,11 +87,12 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 
 // commit makes changes and lets them take effect. The caller holds s.changing.
 func (s *spell) commit(record *store.Record, changes ...store.Change) error {
-	if err := s.vault.Commit(record, append(s.grants.Sweep(), changes...)...); err != nil {
+	if err := s.vault.Commit(record, slices.Concat(s.grants.Sweep(), s.forms.Sweep(), changes)...); err != nil {
 		return err
 	}
 	s.entries.Refresh()
 	s.catalog.Refresh()
+	s.forms.Refresh()
 	s.announce()
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"wicket/host/confirm"
 	"wicket/host/entries"
+	"wicket/store"
 )
 
 // An Entry is a vault item as a session may see it: without its value.
@@ -30,14 +31,20 @@ func (o Owner) Entries() []Entry {
 }
 
 // users returns the servers that are given each entry.
-func (o Owner) users() map[string][]string {
+func (s *spell) users() map[string][]string {
 	users := map[string][]string{}
-	for _, server := range o.catalog.Servers.All() {
+	for _, server := range s.catalog.Servers.All() {
 		for _, entry := range server.Entries() {
 			users[entry] = append(users[entry], server.Name)
 		}
 	}
 	return users
+}
+
+func (s *spell) restartUsers(entry string) {
+	for _, server := range s.users()[entry] {
+		s.gate.Servers.Restart(server)
+	}
 }
 
 // An EntryValue is an entry's name and its new value.
@@ -55,7 +62,7 @@ func checkEntry(name, value string) error {
 	case strings.ContainsRune(value, 0):
 		return errors.New("the value holds a NUL byte, which no variable can carry; give it as UTF-8 text")
 	}
-	return checkName("an entry", name)
+	return store.CheckName("an entry", name)
 }
 
 // SetEntry stores a secret. Servers that hold the old value start again with the new one.
@@ -82,11 +89,7 @@ func (o Owner) entryChange(name, title string, entry entries.Entry) change {
 	return change{
 		name: name, summary: titled(title+entry.Name, "Given to", strings.Join(users, ", ")),
 		writes: one(o.entries.Put(entry.Name, entry)),
-		then: func() {
-			for _, server := range users {
-				o.gate.Servers.Restart(server)
-			}
-		},
+		then:   func() { o.restartUsers(entry.Name) },
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wicket/host"
+	"wicket/host/lsfa"
 	"wicket/store"
 )
 
@@ -109,8 +110,17 @@ func (c call) quit(none) (any, error) {
 	return nil, nil
 }
 
-func (c call) events(none) (any, error) {
-	for topic := range c.owner.Watch() {
+// A Watcher says at which front the owner follows events. If it names none, that is the window.
+type Watcher struct {
+	Terminal bool `json:"terminal"`
+}
+
+func (c call) events(in Watcher) (any, error) {
+	front := lsfa.Window
+	if in.Terminal {
+		front = lsfa.Terminal
+	}
+	for topic := range c.owner.Watch(front) {
 		c.send(Line[any]{Event: topic})
 	}
 	return nil, nil

@@ -15,25 +15,26 @@ import (
 
 func (c *cli) clientCommands() *cobra.Command {
 	var pools []string
-	var compact bool
+	var compact, forms bool
 	add := command("add NAME", "Add a client, and print its token once", 1, func(args []string) error {
-		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools, Compact: compact})
+		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools, Compact: compact, Forms: forms})
 		if err != nil {
 			return err
 		}
 		return c.report(token, "Added %s. Put this in its MCP config; the token is not shown again.\n\n%s", token.Name, c.clientConfig(token.Token))
 	})
 	var set *cobra.Command
-	set = command("set NAME", "Replace a client's pools, or switch its compact mode", 1, func(args []string) error {
-		in := host.ClientSettings{Name: args[0], Pools: pools, Compact: ifGiven(set, "compact", &compact)}
-		if in.Pools == nil && in.Compact == nil {
-			return usagef(`give --pool (--pool "" for none) or --compact`)
+	set = command("set NAME", "Replace a client's pools, or what it is shown", 1, func(args []string) error {
+		in := host.ClientSettings{Name: args[0], Pools: pools, Compact: ifGiven(set, "compact", &compact), Forms: ifGiven(set, "forms", &forms)}
+		if in.Pools == nil && in.Compact == nil && in.Forms == nil {
+			return usagef(`give --pool (--pool "" for none), --compact or --forms`)
 		}
 		return c.change("client.set", in, "Changed %s.", args[0])
 	})
 	for _, cmd := range []*cobra.Command{add, set} {
 		cmd.Flags().StringSliceVar(&pools, "pool", nil, "a `pool` that it may use, beside the tools that have none")
 		cmd.Flags().BoolVar(&compact, "compact", false, "show it only a search tool and a call tool, for a big catalogue")
+		cmd.Flags().BoolVar(&forms, "forms", false, "show it a tool that asks you for credentials in a form")
 	}
 	list := list(c, "List the clients", "client.list", "No clients. Add one with `wicket client add NAME`.", "NAME\tADDED\tPOOLS",
 		func(client host.Client) []string {

@@ -48,7 +48,7 @@ func (c *cli) serverAddCommand() *cobra.Command {
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}
-			return c.change("server.add", server, "Added %[1]s. Next: wicket server review %[1]s", server.Name)
+			return c.asOwner(func(o owner) error { return o.addServer(server) })
 		},
 	}
 	flags := cmd.Flags()
@@ -127,4 +127,18 @@ func pairs(flag, form string, values []string) (map[string]string, error) {
 		pairs[name] = value
 	}
 	return pairs, nil
+}
+
+func (o owner) addServer(server upstream.Server) error {
+	var all []host.ServerState
+	if err := o.call("server.add", server, nil); err != nil {
+		return err
+	}
+	_ = o.call("server.list", nil, &all) // only for the note
+	if i := slices.IndexFunc(all, func(s host.ServerState) bool { return s.Name == server.Name }); i >= 0 {
+		for _, entry := range all[i].Lacks {
+			fmt.Fprintf(os.Stderr, "The vault has no entry %[1]s yet. The first call will ask you for it, or run `wicket secret set %[1]s`.\n", entry)
+		}
+	}
+	return o.done("Added %[1]s. Next: wicket server review %[1]s", server.Name)
 }

@@ -100,7 +100,7 @@ func (w *watcher) watch(ctx context.Context) (err error) {
 		}
 	}
 	go func(client *api.Client) {
-		_ = client.Call(unlocked, "events", nil, nil) // however it ends, the host has locked or stopped
+		_ = client.Call(unlocked, "events", api.Watcher{Terminal: true}, nil) // however it ends, the host has locked or stopped
 		end()
 	}(w.client)
 	w.tell("Watching %s. Ctrl+C quits.", w.address.URL)

@@ -33,6 +33,7 @@ type Client struct {
 	TokenHash string    `json:"token_hash"`
 	Pools     []string  `json:"pools"`
 	Compact   bool      `json:"compact,omitzero"` // it is shown a search tool and a call tool in place of all others
+	Forms     bool      `json:"forms,omitzero"`   // /mcp shows it the tool for forms
 	Created   time.Time `json:"created"`
 }
 

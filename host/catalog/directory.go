@@ -88,7 +88,9 @@ const maxLists = 32
 
 // choose returns a view's tools, less those that the session's own connections turn out not to have, and a key for that set.
 func (d *Directory) choose(v View, conns map[string]*upstream.Conn) (chosen []*Listed, key []byte) {
-	key = []byte(v.Server)
+	if key = []byte(v.Server); v.HasForms() {
+		key, chosen = append(key, '+'), append(chosen, &askListed)
+	}
 	for _, name := range d.Servers(v) {
 		key = append(append(key, '/'), name...)
 		for i, tool := range d.Shelves[name].Tools {

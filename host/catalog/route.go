@@ -26,6 +26,7 @@ import (
 type Route struct {
 	upstream.Tool // as reviewed
 	Server        upstream.Server
+	Entries       []string // that the server is given
 	Policy        mcplet.Policy
 	Changed       bool // the server now defines it differently
 	// Schemas compiles them on first use.
@@ -67,6 +68,7 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 		}
 	}
 	slices.Sort(shelf.Pools)
+	given := server.Entries()
 	for _, offered := range offer.Tools {
 		r, ok := accepted.Tools[offered.Name]
 		pool, hasPool := c.Pools.Get(r.Policy.Pool)
@@ -74,7 +76,7 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 		if !ok || r.Policy.Pool != "" && !hasPool || next.routes[byAlias] != nil {
 			continue
 		}
-		route := &Route{Tool: r.Tool, Server: server, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool]}
+		route := &Route{Tool: r.Tool, Server: server, Entries: given, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool]}
 		if before := old.routes[byName]; before != nil && before.Pin == route.Pin {
 			route.Schemas = before.Schemas
 		} else {

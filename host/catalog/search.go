@@ -67,7 +67,8 @@ func (x *index) search(directory *Directory, query string) (ranked []*Listed, er
 	defer x.mu.Unlock()
 	if x.of != directory {
 		x.drop()
-		var documents []store.Document
+		documents := []store.Document{{Title: OwnServer + " " + AskTool, Text: description(askListed.Definition)}}
+		x.tools = []*Listed{&askListed}
 		for server, shelf := range directory.Shelves {
 			for i, tool := range shelf.Tools {
 				title := server + " " + tool.Name + " " + camelHump.ReplaceAllString(tool.Name, "$1 $2")

@@ -24,6 +24,20 @@ type Summary struct {
 	Rows   []Row    `json:"rows"`
 	Extras []Row    `json:"extras,omitempty"` // whatever the caller sends beside the arguments
 	Notes  []string `json:"notes,omitempty"`  // the host's warnings
+
+	// A form's title, labels and notes are all the host's, and can be translated. Its prompt is the caller's purpose.
+	Form   bool   `json:"form,omitzero"`
+	Risk   string `json:"risk,omitempty"`
+	Locale string `json:"locale,omitempty"`
+}
+
+// Particulars returns the rows as a JSON object, for a record.
+func (s Summary) Particulars() jsontext.Value {
+	var particulars wire.Object
+	for _, row := range s.Rows {
+		particulars = append(particulars, wire.Member{Name: row.Label, Value: wire.Quote(row.Value)})
+	}
+	return particulars.AppendTo(nil)
 }
 
 // A Row is one labelled value.

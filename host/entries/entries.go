@@ -41,6 +41,27 @@ func New(name, value string) Entry {
 // Value returns what a server is given.
 func (e Entry) Value() string { return e.Fields[0].Value }
 
+// Field returns the value of a field, or "".
+func (e Entry) Field(name string) string {
+	if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return e.Fields[i].Value
+	}
+	return ""
+}
+
+// With returns the entry with these fields in place of those of the same names, or else after them.
+func (e Entry) With(fields ...Field) Entry {
+	e.Fields, e.Updated = slices.Clone(e.Fields), time.Now().UTC()
+	for _, field := range fields {
+		if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == field.Name }); i >= 0 {
+			e.Fields[i] = field
+		} else {
+			e.Fields = append(e.Fields, field)
+		}
+	}
+	return e
+}
+
 var scheme = regexp.MustCompile(`^(?i:bearer|basic|token) +(\S{8,})$`)
 
 // Secrets returns the values to redact.
@@ -108,6 +129,16 @@ func (e *Entries) Everywhere() *redact.Matcher { return e.matchers.Load().ungues
 func (e *Entries) Every() []*redact.Matcher {
 	m := e.matchers.Load()
 	return []*redact.Matcher{m.unguessable(), m.guessable()}
+}
+
+// Lacks returns those of the names that no entry has, in the trash or out of it.
+func (e *Entries) Lacks(names []string) (lacking []string) {
+	for _, name := range names {
+		if _, stored := e.Get(name); !stored {
+			lacking = append(lacking, name)
+		}
+	}
+	return lacking
 }
 
 // Usable returns an entry that a server may be given.

@@ -45,10 +45,15 @@ func (g *Gate) search(p *passage) wire.Reply {
 	if err != nil {
 		return g.refuse(p, refuse(mcplet.UnknownError, "The search failed: %v.", err))
 	}
+	return g.answerOwn(p, catalog.SearchTool, string(found))
+}
+
+// answerOwn records and answers a call of one of the host's own tools.
+func (g *Gate) answerOwn(p *passage, tool, text string) wire.Reply {
 	r := p.record(store.OK)
-	r.Tool, r.Detail = catalog.SearchTool, ""
-	if err := g.write(r, false); err != nil {
-		return p.answer(notRecorded("The search's result is withheld", err))
+	r.Tool, r.Detail = tool, ""
+	if err := g.Write(r, false); err != nil {
+		return p.answer(notRecorded("The result is withheld", err))
 	}
-	return wire.Reply{Result: append(wire.AppendQuote([]byte(`{"content":[{"type":"text","text":`), string(found)), "}]}"...)}
+	return wire.Reply{Result: wire.TextResult(false, text)}
 }

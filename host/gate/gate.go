@@ -17,6 +17,7 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/host/grant"
+	"wicket/host/lsfa"
 	"wicket/host/mcplet"
 	"wicket/host/passkey"
 	"wicket/host/redact"
@@ -67,6 +68,7 @@ type Parts struct {
 	Servers  *upstream.Supervisor
 	Desk     *confirm.Desk
 	Grants   *grant.Book
+	Forms    *lsfa.Broker
 	Verifier *passkey.Verifier
 	Recorded func()                // called after each record; must not block
 	Spent    func()                // called when a grant has a call fewer left; must not block
@@ -129,7 +131,14 @@ func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 	if g.unwrap(p) {
 		return g.search(p)
 	}
-	if refusal := g.admit(p); refusal != nil {
+	if g.asksForm(p) {
+		return g.askForm(ctx, p)
+	}
+	refusal := g.admit(p)
+	if refusal == nil {
+		refusal = g.supply(ctx, p)
+	}
+	if refusal != nil {
 		return g.refuse(p, refusal)
 	}
 	if p.route.Policy.Held() {

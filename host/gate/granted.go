@@ -28,14 +28,14 @@ func (g *Gate) abandon(h *held) {
 // intend records an action's intent. For a granted one, that transaction also spends the grant.
 func (g *Gate) intend(p *passage, intent *store.Record) error {
 	if intent.Factor != string(grant.Factor) {
-		return g.write(intent, true)
+		return g.Write(intent, true)
 	}
 	return g.Grants.Spend(p.grantable(), func(id string, changes ...store.Change) error {
 		intent.Detail = "Under grant " + id
 		if len(changes) > 0 {
 			defer g.Spent()
 		}
-		return g.write(intent, true, changes...)
+		return g.Write(intent, true, changes...)
 	})
 }
 

@@ -221,7 +221,7 @@ func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) (_
 	if repeat {
 		r := p.record(store.Repeated)
 		r.Arguments = nil
-		if err := g.write(r, false); err != nil {
+		if err := g.Write(r, false); err != nil {
 			return p.answer(notRecorded("The answer to the earlier call is withheld", err)), true
 		}
 	}

@@ -32,7 +32,7 @@ func (g *Gate) list(ctx context.Context, p *passage) wire.Reply {
 		g.qualify(p, p.Method, servers, lists)
 	}
 	if asked {
-		if err := g.write(p.record(store.OK), false); err != nil {
+		if err := g.Write(p.record(store.OK), false); err != nil {
 			return p.answer(notRecorded("The list is withheld", err))
 		}
 	}

@@ -25,7 +25,7 @@ func (g *Gate) conclude(ctx context.Context, conn *upstream.Conn, p *passage, in
 		r.Intent, r.Factor, r.Arguments = intent.Seq, intent.Factor, nil
 		r.Detail = strings.Trim(intent.Detail+": "+r.Detail, ": ") // which names its grant, if it had one
 	}
-	if err := g.write(r, false); err != nil {
+	if err := g.Write(r, false); err != nil {
 		return p.answer(notRecorded("The call was sent, and its result is withheld", err))
 	}
 	return reply

@@ -14,8 +14,8 @@ import (
 	"wicket/store"
 )
 
-// profile is the MCPlet host profile that MCP clients belong to.
-const profile = "webui"
+// WebUI is the MCPlet host profile that the owner and MCP clients belong to.
+const WebUI = "webui"
 
 // maxRefusedArguments keeps calls that never ran from filling the disk.
 const maxRefusedArguments = 64 << 10
@@ -23,7 +23,7 @@ const maxRefusedArguments = 64 << 10
 // record starts the call's record.
 func (p *passage) record(outcome store.Outcome) *store.Record {
 	r := &store.Record{
-		Profile: profile, Caller: p.client.Name, Server: p.Server, Tool: p.name, Outcome: outcome,
+		Profile: WebUI, Caller: p.client.Name, Server: p.Server, Tool: p.name, Outcome: outcome,
 		Micros: time.Since(p.started).Microseconds(), Arguments: p.arguments,
 	}
 	if p.route != nil {
@@ -37,8 +37,8 @@ func (p *passage) record(outcome store.Outcome) *store.Record {
 	return r
 }
 
-// write commits a record, less any secret. With changes, it is synced in one transaction with them.
-func (g *Gate) write(r *store.Record, synced bool, changes ...store.Change) error {
+// Write commits a record, less any secret. With changes, it is synced in one transaction with them.
+func (g *Gate) Write(r *store.Record, synced bool, changes ...store.Change) error {
 	secrets := g.Entries.Every()
 	if r.Arguments != nil {
 		r.Arguments = redact.JSON(r.Arguments, secrets...)
@@ -61,7 +61,7 @@ func (g *Gate) refuse(p *passage, why *refusal) wire.Reply {
 	if len(r.Arguments) > maxRefusedArguments {
 		r.Arguments = nil
 	}
-	if err := g.writeRefusal(r); err != nil {
+	if err := g.WriteRefusal(r); err != nil {
 		return p.answer(notRecorded("Not run", err))
 	}
 	return p.answer(why)
@@ -81,20 +81,20 @@ func (g *Gate) Stranger() {
 
 // Asked records a server's question to a caller, and why it was refused if it was.
 func (g *Gate) Asked(server, caller string, question upstream.Question, refusal error) error {
-	r := &store.Record{Profile: profile, Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
+	r := &store.Record{Profile: WebUI, Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
 	if len(question.Params) <= maxRefusedArguments {
 		r.Arguments = question.Params
 	}
 	if refusal == nil {
-		return g.write(r, false)
+		return g.Write(r, false)
 	}
 	r.Outcome, r.Detail = store.Refused, r.Detail+": "+refusal.Error()
-	return g.writeRefusal(r)
+	return g.WriteRefusal(r)
 }
 
 // TurnedAway returns the record of the calls that a locked host, which has no key to record with, refused.
 func TurnedAway(count int64) store.Record {
-	return store.Record{Profile: profile, Outcome: store.Refused, Code: CodeLocked, Count: count, Detail: "turned away while Wicket was locked"}
+	return store.Record{Profile: WebUI, Outcome: store.Refused, Code: CodeLocked, Count: count, Detail: "turned away while Wicket was locked"}
 }
 
 // flood bounds how fast one caller's refusals can grow the log. Past the
@@ -112,9 +112,10 @@ type sharedRecord struct {
 
 const floodWindow = 250 * time.Millisecond
 
-func (g *Gate) writeRefusal(r *store.Record) error {
+// WriteRefusal commits the record of a refusal, which may come to share one.
+func (g *Gate) WriteRefusal(r *store.Record) error {
 	if r.Outcome == store.Declined || r.Outcome == store.Expired { // the owner's doing, and always told in full
-		return g.write(r, false)
+		return g.Write(r, false)
 	}
 	g.mu.Lock()
 	f := g.floods[r.Caller]
@@ -124,7 +125,7 @@ func (g *Gate) writeRefusal(r *store.Record) error {
 	}
 	if f.allowance.Allow() {
 		g.mu.Unlock()
-		return g.write(r, false)
+		return g.Write(r, false)
 	}
 	shared, first := f.shared, f.shared == nil
 	if first {
@@ -140,7 +141,7 @@ func (g *Gate) writeRefusal(r *store.Record) error {
 		g.mu.Lock()
 		f.shared = nil
 		g.mu.Unlock()
-		shared.err = g.write(r, false)
+		shared.err = g.Write(r, false)
 		close(shared.written)
 	}
 	<-shared.written

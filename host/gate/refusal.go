@@ -47,8 +47,7 @@ func (r *refusal) reply(tool string, policy mcplet.Policy) wire.Reply {
 	envelope := mcplet.NewEnvelope(tool[:min(len(tool), 256)], policy)
 	envelope.Error = r.Error
 	text, _ := json.Marshal(envelope, jsontext.AllowInvalidUTF8(true)) // strings alone cannot fail
-	result := wire.AppendQuote([]byte(`{"content":[{"type":"text","text":`), string(text))
-	return wire.Reply{Result: append(result, `}],"isError":true}`...)}
+	return wire.Reply{Result: wire.TextResult(true, string(text))}
 }
 
 // failure returns the refusal as a JSON-RPC error, for the methods whose results cannot be errors.

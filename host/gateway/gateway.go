@@ -78,13 +78,21 @@ type request struct {
 	view         catalog.View
 }
 
-func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	q := &request{w: w, r: r, directory: g.options.Directory()}
-	client, known := q.directory.Clients[catalog.HashToken(loopback.Bearer(r))]
+// Identify returns the client whose token a request has, or else records and answers the request.
+func (g *Gateway) Identify(w http.ResponseWriter, r *http.Request, directory *catalog.Directory) (catalog.Client, bool) {
+	client, known := directory.Clients[catalog.HashToken(loopback.Bearer(r))]
 	if !known {
 		g.options.Stranger()
 		w.Header().Set("WWW-Authenticate", `Bearer realm="wicket"`)
 		http.Error(w, "Wicket does not know this token; make one with `wicket client add NAME`", http.StatusUnauthorized)
+	}
+	return client, known
+}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	q := &request{w: w, r: r, directory: g.options.Directory()}
+	client, known := g.Identify(w, r, q.directory)
+	if !known {
 		return
 	}
 	q.view = catalog.View{Client: client, Server: r.PathValue("server"), Folder: folderOf(r)}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"wicket/host/catalog"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 )
@@ -39,7 +40,7 @@ func (g *Gateway) toSDK(q *request) {
 // capabilities are one server's own, or else all of them, since a session outlasts changes to the servers.
 func (q *request) capabilities() *mcp.ServerCapabilities {
 	has := upstream.Features{Prompts: true, Resources: true, Subscribe: true, Completions: true}
-	if shelf, reviewed := q.directory.Shelves[q.view.Server]; reviewed && q.directory.Reaches(q.view.Client, q.view.Server) {
+	if shelf, reviewed := q.directory.Shelves[q.view.Server]; q.view.Server == catalog.OwnServer || reviewed && q.directory.Reaches(q.view.Client, q.view.Server) {
 		has = shelf.Features
 	}
 	capabilities := &mcp.ServerCapabilities{

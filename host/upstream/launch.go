@@ -16,7 +16,7 @@ const patience = 2 * time.Minute
 // launch opens the link for the first caller, greets the server and lists its tools. The link's reader runs in readers.
 func (c *Conn) launch(first *Caller, readers *sync.WaitGroup) error {
 	defer time.AfterFunc(patience, func() { c.end(fmt.Errorf("it did not answer within %v", patience)) }).Stop()
-	link, err := c.open(first.Folder)
+	link, err := c.open(first.Folder, first.Capabilities == nil)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,8 @@ func (c *Conn) launch(first *Caller, readers *sync.WaitGroup) error {
 	return nil
 }
 
-func (c *Conn) open(sessionFolder string) (Link, error) {
-	values, given, err := c.server.open(c.options.Entries)
+func (c *Conn) open(sessionFolder string, survey bool) (Link, error) {
+	values, given, err := c.server.open(c.options.Entries, survey)
 	if err != nil {
 		return nil, err
 	}

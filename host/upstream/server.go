@@ -96,11 +96,15 @@ func (s Server) Folder(session string) (folder string, withheld bool) {
 // filled is a server's secrets, by entry.
 type filled map[string]string
 
-// open returns the values of the server's entries, and what to redact of them.
-func (s Server) open(vault *entries.Entries) (filled, []redact.Secret, error) {
+// open returns the values of the server's entries, and what to redact of them. For a survey, one that the
+// vault lacks is empty, since most servers list their tools without it.
+func (s Server) open(vault *entries.Entries, survey bool) (filled, []redact.Secret, error) {
 	var given []redact.Secret
 	values := filled{}
 	for _, name := range s.Entries() {
+		if _, stored := vault.Get(name); survey && !stored {
+			continue
+		}
 		entry, err := vault.Usable(name)
 		if err != nil {
 			return nil, nil, err
@@ -136,7 +140,7 @@ func (f filled) spec(s Server, folder string) process.Spec {
 
 // Target returns where a remote server is, with its secrets filled in.
 func (s Server) Target(vault *entries.Entries) (Target, error) {
-	values, _, err := s.open(vault)
+	values, _, err := s.open(vault, false)
 	return values.target(s), err
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/base64"
 	"maps"
 	"net/http"
@@ -50,6 +51,20 @@ var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critica
 // Passes reports whether a log message of that level is wanted by one who asked for least and up.
 func Passes(level, least string) bool {
 	return slices.Index(LogLevels, level) >= slices.Index(LogLevels, least)
+}
+
+// TextResult returns a tool's result with a block for each text that is not empty.
+func TextResult(failed bool, texts ...string) jsontext.Value {
+	result := []byte(`{"content":[`)
+	for _, text := range texts {
+		if text != "" {
+			result = append(AppendQuote(append(result, `{"type":"text","text":`...), text), "},"...)
+		}
+	}
+	if result = bytes.TrimSuffix(result, []byte(",")); failed {
+		return append(result, `],"isError":true}`...)
+	}
+	return append(result, "]}"...)
 }
 
 // Target returns what a modern request's Mcp-Name header must say, and whether it needs one.

@@ -41,7 +41,7 @@ func TestBadInputGetsANextStepAndChangesNothing(t *testing.T) {
 		{"server lst", "", usage, `no command "lst"`, "list"},
 		{"server add x true", "", usage, "then --", "Usage: wicket server add"},
 		{"server add x -- no-such-program", "", failed, `cannot find "no-such-program"`, "full path"},
-		{"server add x --secret KEY=absent -- true", "", failed, `no entry "absent"`, "wicket secret set"},
+		{"server add x --secret KEY=sk-Zq81xVb0Lm4Tn7Yc2Rw9Kd3F -- true", "", failed, "looks like a secret", "wicket secret set"},
 		{"server add x --env hunter2 -- true", "", usage, "--env", "VARIABLE=VALUE"},
 		{"server add a__b -- true", "", failed, "cannot name a server", "single underscores"},
 		{"server add notes -- true", "", failed, "already a server", "another name"},
