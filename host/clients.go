@@ -10,25 +10,29 @@ import (
 	"strings"
 	"time"
 
+	"wicket/host/agent"
 	"wicket/host/catalog"
 	"wicket/host/confirm"
+	"wicket/host/gate"
 	"wicket/store"
 )
 
 // A Client is a client as the owner sees it.
 type Client struct {
-	Name    string    `json:"name"`
-	Pools   []string  `json:"pools"`
-	Compact bool      `json:"compact"`
-	Forms   bool      `json:"forms"`
-	Created time.Time `json:"created,omitzero"`
+	Kind    catalog.Kind `json:"kind"`
+	Name    string       `json:"name"`
+	Pools   []string     `json:"pools"`
+	Compact bool         `json:"compact"`
+	Forms   bool         `json:"forms"`
+	Apps    bool         `json:"apps"`
+	Created time.Time    `json:"created,omitzero"`
 }
 
 // Clients lists the clients.
 func (o Owner) Clients() []Client {
 	var clients []Client
 	for _, c := range o.catalog.Clients.All() {
-		clients = append(clients, Client{c.Name, c.Pools, c.Compact, c.Forms, c.Created})
+		clients = append(clients, Client{c.Kind, c.Name, c.Pools, c.Compact, c.Forms, c.Apps, c.Created})
 	}
 	return clients
 }
@@ -45,11 +49,10 @@ func (o Owner) AddClient(in Client) (Token, error) {
 		return Token{}, err
 	}
 	token := "wkt_" + rand.Text()
-	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Created: time.Now().UTC()}
+	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
-		_, taken := o.catalog.Clients.Get(in.Name)
-		if taken || strings.EqualFold(in.Name, ownerName) || strings.EqualFold(in.Name, hostName) {
-			return change{}, fmt.Errorf("the name %q is taken; choose another", in.Name)
+		if err := o.checkFree(in.Name); err != nil {
+			return change{}, err
 		}
 		c, err := o.givePools("client add", "Add client ", client, in.Pools)
 		c.factors = confirm.AnyFactor
@@ -58,15 +61,25 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	return Token{in.Name, token}, err
 }
 
+// checkFree checks that no caller has a name.
+func (o Owner) checkFree(name string) error {
+	_, taken := o.catalog.Clients.Get(name)
+	if taken || slices.Contains([]string{ownerName, hostName, gate.ViewName, agent.ChatName}, strings.ToLower(name)) {
+		return fmt.Errorf("the name %q is taken; choose another", name)
+	}
+	return nil
+}
+
 // ClientSettings are changes to a client. What is left out stays as it is.
 type ClientSettings struct {
 	Name    string   `json:"name"`
 	Pools   []string `json:"pools,omitzero"`
 	Compact *bool    `json:"compact,omitzero"`
 	Forms   *bool    `json:"forms,omitzero"`
+	Apps    *bool    `json:"apps,omitzero"`
 }
 
-// SetClient changes a client. Only adding a pool needs a factor.
+// SetClient changes a client. Only adding a pool or the tools for views needs a factor.
 func (o Owner) SetClient(in ClientSettings) error {
 	return o.apply(func() (change, error) {
 		client, err := find(o.catalog.Clients, "client", in.Name)
@@ -78,7 +91,15 @@ func (o Owner) SetClient(in ClientSettings) error {
 			pools = client.Pools
 		}
 		client.Compact, client.Forms = *cmp.Or(in.Compact, &client.Compact), *cmp.Or(in.Forms, &client.Forms)
-		return o.givePools("client set", "Change client ", client, pools)
+		gains := !client.Apps && *cmp.Or(in.Apps, &client.Apps)
+		if client.Apps = *cmp.Or(in.Apps, &client.Apps); gains && client.Kind != "" {
+			return change{}, fmt.Errorf("%s is not a program that renders views", in.Name)
+		}
+		c, err := o.givePools("client set", "Change client ", client, pools)
+		if gains {
+			c.factors = confirm.AnyFactor
+		}
+		return c, err
 	})
 }
 
@@ -98,6 +119,9 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 	if client.Compact {
 		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is shown", "a search tool and a call tool"))
 	}
+	if client.Apps {
+		c.summary.Rows = append(c.summary.Rows, confirm.Text("Renders views", "so it can call the tools that are only for them"))
+	}
 	if client.Forms {
 		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is also shown", "the tool for forms"))
 	}
@@ -108,7 +132,10 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 // RemoveClient revokes a client's token, ends its sessions and declines its held calls.
 func (o Owner) RemoveClient(in Named) error {
 	return o.apply(func() (change, error) {
-		_, err := find(o.catalog.Clients, "client", in.Name)
+		client, err := find(o.catalog.Clients, "client", in.Name)
+		if client.Kind == catalog.Chat {
+			err = errors.New("chat is part of Wicket, and has no token; to limit it, take its pools away")
+		}
 		return change{
 			name: "client remove", summary: titled("Remove client " + in.Name), writes: one(o.catalog.Clients.Delete(in.Name)),
 			then: func() { o.declineAll(func(s confirm.Summary) bool { return s.Caller == in.Name }) },

@@ -40,7 +40,7 @@ func (o Owner) Confirmations() []Confirmation {
 		list = append(list, Confirmation{
 			ID: c.ID, Caller: c.Summary.Caller, Server: c.Summary.Server, Tool: c.Summary.Tool, Arguments: call.Arguments,
 			State: c.State, Strict: c.Strict, Factors: o.usable(c.Factors()), Waiting: c.Waiting,
-			Opened: c.Opened, Expires: c.Opened.Add(confirm.Lifetime), Summary: c.Summary,
+			Opened: c.Opened, Expires: c.Expires, Summary: c.Summary,
 			Grantable: ungrantable == nil, Folders: grant.Suggest(call.Arguments),
 		})
 	}

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"wicket/host/confirm"
 	"wicket/host/gate"
 	"wicket/host/mcplet"
-	"wicket/host/upstream"
 	"wicket/host/wire"
 )
 
@@ -57,44 +55,16 @@ func (o Owner) CallTool(in ToolCall) (ToolResult, error) {
 		return ToolResult{}, fmt.Errorf(`the arguments must be a JSON object, such as {"path": "notes.txt"}: %w`, err)
 	}
 	wire.Flatten(arguments)
-	session, done := o.console.use(o.life)
+	session, done := o.console.Use(o.life, ownerName)
 	defer done()
 	reply := o.gate.Call(o.ctx, gate.Call{
-		Method: "tools/call", Owner: true, Server: in.Server, Patience: time.Now().Add(confirm.Lifetime),
+		Method: "tools/call", Inside: &gate.Inside{Owner: true}, Server: in.Server, Patience: time.Now().Add(confirm.Lifetime),
 		Params: wire.Object{{Name: "name", Value: wire.Quote(in.Name)}, {Name: "arguments", Value: arguments}},
-		Caller: upstream.Caller{Session: session, Back: upstream.Nobody{}, Capabilities: []byte("{}")},
+		Caller: session.Plain(),
 	})
 	if reply.Error != nil {
 		return ToolResult{string(reply.Error), true}, nil
 	}
 	result, err := wire.Split(reply.Result, 1)
 	return ToolResult{string(reply.Result), result.Find("isError").Value.Kind() == 't'}, errors.Join(err, context.Cause(o.ctx))
-}
-
-// console is the owner's own session with the servers. It lasts from one call to the next, and ends when left idle.
-type console struct {
-	mu      sync.Mutex
-	session *upstream.Session
-	idle    *time.Timer
-	calls   int
-}
-
-const consoleIdle = 10 * time.Minute
-
-func (c *console) use(life context.Context) (_ *upstream.Session, done func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.session == nil || c.calls == 0 && !c.idle.Stop() {
-		life, end := context.WithCancel(life)
-		c.session, c.idle = &upstream.Session{Life: life, Name: ownerName}, time.AfterFunc(consoleIdle, end)
-		c.idle.Stop()
-	}
-	c.calls++
-	return c.session, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.calls--; c.calls == 0 {
-			c.idle.Reset(consoleIdle)
-		}
-	}
 }

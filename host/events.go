@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"iter"
 	"sync"
 	"time"
@@ -16,10 +17,12 @@ const (
 	Confirmations Topic = "confirmations"
 	Policy        Topic = "policy"
 	Records       Topic = "records"
+	Chats         Topic = "chats"
+	Views         Topic = "views"
 )
 
-// pause bounds how often a busy host disturbs a screen.
-const pause = 50 * time.Millisecond
+// pause bounds how often a busy host disturbs a screen with one topic.
+var pause = map[Topic]time.Duration{Confirmations: 0, Policy: 0, Views: 0, Records: 50 * time.Millisecond, Chats: 30 * time.Millisecond}
 
 // events tells watchers of changes. News of one topic merges, so a slow watcher costs nothing.
 type events struct {
@@ -43,30 +46,39 @@ func (e *events) send(topic Topic) {
 func (o Owner) Watch(front lsfa.Mode) iter.Seq[Topic] {
 	return func(yield func(Topic) bool) {
 		defer o.forms.Attend(front)()
-		w := watcher{}
-		for _, topic := range []Topic{Confirmations, Policy, Records} {
+		ctx, stop := context.WithCancel(o.ctx)
+		defer stop()
+		w, news := watcher{}, make(chan Topic)
+		for topic := range pause {
 			w[topic] = make(chan struct{}, 1)
 			w[topic] <- struct{}{}
+			go pace(ctx, topic, w[topic], news)
 		}
 		o.host.events.watchers.Store(&w, nil)
 		defer o.host.events.watchers.Delete(&w)
 		for {
-			topic := Confirmations
 			select {
-			case <-w[Confirmations]:
-			case <-w[Policy]:
-				topic = Policy
-			case <-w[Records]:
-				topic = Records
-			case <-o.ctx.Done():
+			case topic := <-news:
+				if !yield(topic) {
+					return
+				}
+			case <-ctx.Done():
 				return
 			}
-			if !yield(topic) {
-				return
-			}
-			if topic == Records {
-				time.Sleep(pause)
-			}
+		}
+	}
+}
+
+func pace(ctx context.Context, topic Topic, changed <-chan struct{}, news chan<- Topic) {
+	for ; ; time.Sleep(pause[topic]) {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+		select {
+		case news <- topic:
+		case <-ctx.Done():
 		}
 	}
 }

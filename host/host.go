@@ -15,6 +15,7 @@ import (
 	"wicket/host/gate"
 	"wicket/host/gateway"
 	"wicket/host/home"
+	"wicket/host/loopback"
 	"wicket/host/wire"
 	"wicket/store"
 )
@@ -82,6 +83,7 @@ func (h *Host) Mount(mux *http.ServeMux) {
 	mux.Handle("/mcp", h.gateway)
 	mux.Handle("/mcp/{$}", h.gateway)
 	mux.Handle("/mcp/{server}", h.gateway)
+	mux.HandleFunc("GET "+loopback.FramesPath, h.serveRelay)
 	h.formsEndpoint().Mount(mux)
 	mux.HandleFunc("POST "+verifyPath, func(w http.ResponseWriter, r *http.Request) {
 		if s := h.spell.Load(); s != nil {

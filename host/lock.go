@@ -100,6 +100,8 @@ func (h *Host) Lock() {
 	defer h.transition.Unlock()
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
+		s.chats.Wait()
+		s.views.Close()
 		s.forms.Close()
 		s.gate.Close()
 		s.catalog.Close()

@@ -20,6 +20,7 @@ type RecordDetail struct {
 	store.Record
 	Detail    string         `json:"detail"`
 	Arguments jsontext.Value `json:"arguments"`
+	View      bool           `json:"view"` // it can be opened as one
 	Rows      []confirm.Row  `json:"rows,omitzero"`
 }
 
@@ -46,7 +47,7 @@ func (o Owner) Export(filter store.Filter) ([]RecordDetail, error) {
 }
 
 func withBody(record store.Record) RecordDetail {
-	detail := RecordDetail{Record: record, Detail: confirm.Visible(record.Detail)}
+	detail := RecordDetail{Record: record, Detail: confirm.Visible(record.Detail), View: len(record.Result) > 0}
 	if len(record.Arguments) > 0 {
 		detail.Arguments = record.Arguments
 	}

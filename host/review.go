@@ -121,6 +121,9 @@ func showDefinition(tool upstream.Tool) string {
 	if tool.ResultSchema != nil {
 		text, _ = jsontext.AppendFormat(append(text, "\n\nResult schema:\n"...), tool.ResultSchema, jsontext.WithIndent("  "))
 	}
+	for _, key := range slices.Sorted(maps.Keys(tool.Domains)) {
+		text = fmt.Appendf(text, "\n\nIts view's %s:\n  %s", key, strings.Join(tool.Domains[key], "\n  "))
+	}
 	return confirm.Visible(string(text))
 }
 

@@ -68,16 +68,14 @@ func (o Owner) AddServer(in NewServer) error {
 		}
 		c := change{name: "server add", server: in.Name, summary: describeServer(in.Server), factors: confirm.AnyFactor}
 		for name, value := range in.NewEntries {
-			if _, taken := o.entries.Get(name); taken {
-				return change{}, fmt.Errorf("the vault already has an entry %q; use that one, or choose another name", name)
-			}
-			if err := checkEntry(name, value); err != nil {
+			write, err := o.newEntry(name, value)
+			if err != nil {
 				return change{}, err
 			}
 			if !slices.Contains(in.Entries(), name) {
 				return change{}, fmt.Errorf("the server does not use the new entry %q", name)
 			}
-			c.writes = append(c.writes, o.entries.Put(name, entries.New(name, value)))
+			c.writes = append(c.writes, write)
 		}
 		for _, name := range in.Entries() {
 			switch entry, stored := o.entries.Get(name); {
@@ -94,6 +92,14 @@ func (o Owner) AddServer(in NewServer) error {
 		c.writes = append(c.writes, o.catalog.Servers.Put(in.Name, in.Server))
 		return c, nil
 	})
+}
+
+// newEntry returns the change that stores an entry along with what uses it.
+func (o Owner) newEntry(name, value string) (store.Change, error) {
+	if _, taken := o.entries.Get(name); taken {
+		return store.Change{}, fmt.Errorf("the vault already has an entry %q; use that one, or choose another name", name)
+	}
+	return o.entries.Put(name, entries.New(name, value)), checkEntry(name, value)
 }
 
 // ServerSettings are changes to a server. What is left out stays as it is.
@@ -165,10 +171,12 @@ func (o Owner) RestartServer(in Named) error {
 func (o Owner) RemoveServer(in Named) error {
 	return o.apply(func() (change, error) {
 		_, err := find(o.catalog.Servers, "server", in.Name)
+		ports, closeViews := o.views.Forget(in.Name)
 		return change{
 			name: "server remove", server: in.Name, summary: titled("Remove server " + in.Name),
-			writes: append(o.catalog.Forget(in.Name), o.accounts.Forget(in.Name)),
+			writes: slices.Concat(o.catalog.Forget(in.Name), one(o.accounts.Forget(in.Name)), ports),
 			then: func() {
+				closeViews()
 				o.gate.Servers.Restart(in.Name)
 				o.declineAll(func(s confirm.Summary) bool { return s.Server == in.Name })
 			},

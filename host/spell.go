@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"wicket/host/agent"
 	"wicket/host/catalog"
 	"wicket/host/confirm"
 	"wicket/host/entries"
@@ -17,6 +18,8 @@ import (
 	"wicket/host/lsfa"
 	"wicket/host/oauth"
 	"wicket/host/passkey"
+	"wicket/host/upstream"
+	"wicket/host/views"
 	"wicket/store"
 )
 
@@ -38,9 +41,14 @@ type spell struct {
 	forms    *lsfa.Broker
 	gate     *gate.Gate
 
+	models   *store.Table[agent.Model]
+	chatting *store.Table[ChatSettings]
+	chats    *agent.Chats
+	views    *views.Views
+
 	withheld withheld
 	reloads  singleflight.Group // by server
-	console  console
+	console  upstream.Lingering // the owner's own session with the servers
 	network  network
 
 	origins       *store.Table[importer.Origin]
@@ -55,7 +63,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		return nil, err
 	}
 	s := &spell{host: h, vault: vault}
-	var errs [8]error
+	var errs [10]error
 	s.entries, errs[0] = entries.Load(vault)
 	s.catalog, errs[1] = catalog.Load(vault)
 	s.pin, errs[2] = confirm.LoadPIN(vault)
@@ -64,6 +72,8 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.origins, errs[5] = store.Load[importer.Origin](vault, "origin")
 	s.installations, errs[6] = store.Load[installation](vault, "installation")
 	s.totp, errs[7] = confirm.LoadTOTP(vault)
+	s.models, errs[8] = store.Load[agent.Model](vault, "model")
+	s.chatting, errs[9] = store.Load[ChatSettings](vault, "chat settings")
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
@@ -82,7 +92,9 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		Spent:    func() { h.events.send(Policy) },
 		Held:     func(summary confirm.Summary) { h.options.Notify("Confirm in Wicket", summary.Title) },
 	})
-	return s, nil
+	s.chats = s.newChats()
+	s.views, err = views.Load(s.life, vault, views.Options{Gate: s.gate, Changing: &s.changing, News: func() { h.events.send(Views) }})
+	return s, err
 }
 
 // commit makes changes and lets them take effect. The caller holds s.changing.

@@ -42,10 +42,11 @@ type Record struct {
 	// The body, which is encrypted.
 	Detail    string `json:"-"`
 	Arguments []byte `json:"-"`
+	Result    []byte `json:"-"` // only of a tool with a view
 }
 
 func (r *Record) body() []byte {
-	return appendField(appendField(make([]byte, 0, 8+len(r.Detail)+len(r.Arguments)), r.Detail), r.Arguments)
+	return appendField(appendField(appendField(make([]byte, 0, 12+len(r.Detail)+len(r.Arguments)+len(r.Result)), r.Detail), r.Arguments), r.Result)
 }
 
 // setBody reverses body. The plaintext is authenticated, so it is well formed.
@@ -58,6 +59,7 @@ func (r *Record) setBody(plain []byte) {
 	}
 	r.Detail = string(next())
 	r.Arguments = next()
+	r.Result = next()
 }
 
 func bodyPlace(seq int64) []byte { return []byte(rowName("record", strconv.FormatInt(seq, 10))) }

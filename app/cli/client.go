@@ -15,9 +15,9 @@ import (
 
 func (c *cli) clientCommands() *cobra.Command {
 	var pools []string
-	var compact, forms bool
+	var compact, forms, apps bool
 	add := command("add NAME", "Add a client, and print its token once", 1, func(args []string) error {
-		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools, Compact: compact, Forms: forms})
+		token, err := fetch[host.Token](c, "client.add", host.Client{Name: args[0], Pools: pools, Compact: compact, Forms: forms, Apps: apps})
 		if err != nil {
 			return err
 		}
@@ -25,9 +25,9 @@ func (c *cli) clientCommands() *cobra.Command {
 	})
 	var set *cobra.Command
 	set = command("set NAME", "Replace a client's pools, or what it is shown", 1, func(args []string) error {
-		in := host.ClientSettings{Name: args[0], Pools: pools, Compact: ifGiven(set, "compact", &compact), Forms: ifGiven(set, "forms", &forms)}
-		if in.Pools == nil && in.Compact == nil && in.Forms == nil {
-			return usagef(`give --pool (--pool "" for none), --compact or --forms`)
+		in := host.ClientSettings{Name: args[0], Pools: pools, Compact: ifGiven(set, "compact", &compact), Forms: ifGiven(set, "forms", &forms), Apps: ifGiven(set, "apps", &apps)}
+		if in.Pools == nil && in.Compact == nil && in.Forms == nil && in.Apps == nil {
+			return usagef(`give --pool (--pool "" for none), --compact, --forms or --apps`)
 		}
 		return c.change("client.set", in, "Changed %s.", args[0])
 	})
@@ -35,6 +35,7 @@ func (c *cli) clientCommands() *cobra.Command {
 		cmd.Flags().StringSliceVar(&pools, "pool", nil, "a `pool` that it may use, beside the tools that have none")
 		cmd.Flags().BoolVar(&compact, "compact", false, "show it only a search tool and a call tool, for a big catalogue")
 		cmd.Flags().BoolVar(&forms, "forms", false, "show it a tool that asks you for credentials in a form")
+		cmd.Flags().BoolVar(&apps, "apps", false, "it renders views, so give it the tools that are only for them")
 	}
 	list := list(c, "List the clients", "client.list", "No clients. Add one with `wicket client add NAME`.", "NAME\tADDED\tPOOLS",
 		func(client host.Client) []string {

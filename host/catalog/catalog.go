@@ -27,18 +27,29 @@ type Pool struct {
 	Rate float64 `json:"rate"` // calls a second, over all callers; 0 for no limit
 }
 
-// A Client is an outside program with a token.
+// A Kind says what holds a client's standing. An outside program that speaks MCP has none.
+type Kind string
+
+// Chat is the kind of the owner's chats. Nobody has its token.
+const Chat Kind = "chat"
+
+// A Client is a caller with pools of its own: mostly an outside program with a token.
 type Client struct {
+	Kind      Kind      `json:"kind,omitzero"`
 	Name      string    `json:"name"`
 	TokenHash string    `json:"token_hash"`
 	Pools     []string  `json:"pools"`
 	Compact   bool      `json:"compact,omitzero"` // it is shown a search tool and a call tool in place of all others
 	Forms     bool      `json:"forms,omitzero"`   // /mcp shows it the tool for forms
+	Apps      bool      `json:"apps,omitzero"`    // it renders views, so it also gets the tools that are for them
 	Created   time.Time `json:"created"`
+	AllPools  bool      `json:"-"` // it is the owner
 }
 
 // Reaches reports whether the client may use the tools of a pool. Everyone reaches those with none.
-func (c Client) Reaches(pool string) bool { return pool == "" || slices.Contains(c.Pools, pool) }
+func (c Client) Reaches(pool string) bool {
+	return pool == "" || c.AllPools || slices.Contains(c.Pools, pool)
+}
 
 // HashToken returns what is stored of a token. Tokens are random, so a plain hash is enough.
 func HashToken(token string) string {

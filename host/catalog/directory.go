@@ -6,13 +6,14 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"wicket/host/mcplet"
 	"wicket/host/upstream"
-	"wicket/host/wire"
 )
 
 // A Directory is what clients are shown. It authorizes no call, so a locked host can
@@ -35,12 +36,15 @@ type Shelf struct {
 	Project      string            `json:"project"`
 }
 
-// Listed is a routed tool that a model may see.
+// Listed is a routed tool.
 type Listed struct {
-	Name       string         `json:"name"`
-	Alias      string         `json:"alias"`
-	Pool       string         `json:"pool"`
-	Definition jsontext.Value `json:"definition"`
+	Server     string          `json:"server"`
+	Only       mcplet.Audience `json:"only,omitzero"` // the one that it is visible to, unless it is to both
+	View       string          `json:"view,omitzero"`
+	Name       string          `json:"name"`
+	Alias      string          `json:"alias"`
+	Pool       string          `json:"pool"`
+	Definition jsontext.Value  `json:"definition"`
 }
 
 // A View is a client at one endpoint.
@@ -74,8 +78,10 @@ func (d *Directory) Opens(client Client, server string) bool {
 
 // Reaches reports whether a client may use anything of a server.
 func (d *Directory) Reaches(client Client, server string) bool {
-	return d.Opens(client, server) || slices.ContainsFunc(d.Shelves[server].Tools, func(t Listed) bool { return client.Reaches(t.Pool) })
+	return d.Opens(client, server) || slices.ContainsFunc(d.Shelves[server].Tools, func(t Listed) bool { return client.sees(t) })
 }
+
+func (c Client) sees(t Listed) bool { return c.Reaches(t.Pool) && (c.Apps || t.Only != mcplet.App) }
 
 // A List is the result of tools/list.
 type List struct {
@@ -88,13 +94,13 @@ const maxLists = 32
 
 // choose returns a view's tools, less those that the session's own connections turn out not to have, and a key for that set.
 func (d *Directory) choose(v View, conns map[string]*upstream.Conn) (chosen []*Listed, key []byte) {
-	if key = []byte(v.Server); v.HasForms() {
+	if key = strconv.AppendBool([]byte(v.Server+" "), v.Client.Apps); v.HasForms() {
 		key, chosen = append(key, '+'), append(chosen, &askListed)
 	}
 	for _, name := range d.Servers(v) {
 		key = append(append(key, '/'), name...)
 		for i, tool := range d.Shelves[name].Tools {
-			shown := v.Client.Reaches(tool.Pool) && (conns[name] == nil || conns[name].Listed(tool.Name) != "")
+			shown := v.Client.sees(tool) && (conns[name] == nil || conns[name].Listed(tool.Name) != "")
 			if key = append(key, 0); shown {
 				key[len(key)-1], chosen = 1, append(chosen, &d.Shelves[name].Tools[i])
 			}
@@ -115,20 +121,17 @@ func (d *Directory) Tools(v View, conns map[string]*upstream.Conn) *List {
 		if d.lists == nil || len(d.lists) == maxLists {
 			d.lists = map[string]*List{}
 		}
-		d.lists[string(key)] = newList(chosen, v.Server == "")
+		d.lists[string(key)] = newList(chosen, v)
 	}
 	return d.lists[string(key)]
 }
 
-func newList(tools []*Listed, byAlias bool) *List {
+func newList(tools []*Listed, v View) *List {
 	result := jsontext.Value(`{"tools":[`)
 	for _, tool := range tools {
-		members, err := wire.Split(tool.Definition, 1)
+		members, err := tool.shown(v)
 		if err != nil {
 			continue // only the cache can hold such a thing
-		}
-		if byAlias {
-			members = members.With("name", wire.Quote(tool.Alias))
 		}
 		result = append(members.AppendTo(result), ',')
 	}

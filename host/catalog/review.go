@@ -24,17 +24,19 @@ const (
 
 // A Tool is a tool as the owner sees it.
 type Tool struct {
-	Server      string        `json:"server"`
-	Name        string        `json:"name"`
-	Alias       string        `json:"alias"`
-	Description string        `json:"description"`
-	State       State         `json:"state"`
-	Routed      bool          `json:"routed"`
-	Reason      string        `json:"reason"` // why it is not routed
-	Policy      mcplet.Policy `json:"policy"` // as reviewed, or else as suggested
-	Declared    mcplet.Policy `json:"declared"`
-	Admissible  bool          `json:"admissible"` // with Policy
-	Broken      bool          `json:"broken"`     // with any policy
+	Server      string           `json:"server"`
+	Name        string           `json:"name"`
+	Alias       string           `json:"alias"`
+	Description string           `json:"description"`
+	View        bool             `json:"view"`
+	Domains     upstream.Domains `json:"domains"` // that its view asks for
+	State       State            `json:"state"`
+	Routed      bool             `json:"routed"`
+	Reason      string           `json:"reason"` // why it is not routed
+	Policy      mcplet.Policy    `json:"policy"` // as reviewed, or else as suggested
+	Declared    mcplet.Policy    `json:"declared"`
+	Admissible  bool             `json:"admissible"` // with Policy
+	Broken      bool             `json:"broken"`     // with any policy
 
 	Offered, Previous upstream.Tool `json:"-"`
 }
@@ -71,6 +73,7 @@ func (c *Catalog) judge(server string, offered upstream.Tool, accepted review, d
 	given, hasDefaults := defaults.For(offered.Name)
 	tool := Tool{
 		Server: server, Name: offered.Name, Alias: Alias(server, offered.Name), Description: description(offered.Definition),
+		View: upstream.ViewURI(offered.Definition) != "", Domains: offered.Domains,
 		State: New, Policy: claim.Suggest(given), Declared: claim.Declared(), Broken: fault != nil,
 		Offered: offered, Previous: before.Tool,
 	}

@@ -28,7 +28,8 @@ type Route struct {
 	Server        upstream.Server
 	Entries       []string // that the server is given
 	Policy        mcplet.Policy
-	Changed       bool // the server now defines it differently
+	View          string // the URI of its view, if it has one
+	Changed       bool   // the server now defines it differently
 	// Schemas compiles them on first use.
 	Schemas func() (Schemas, error)
 
@@ -78,14 +79,16 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 		}
 		route := &Route{Tool: r.Tool, Server: server, Entries: given, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool]}
 		if before := old.routes[byName]; before != nil && before.Pin == route.Pin {
-			route.Schemas = before.Schemas
+			route.View, route.Schemas = before.View, before.Schemas
 		} else {
-			route.Schemas = sync.OnceValues(func() (Schemas, error) { return compile(r.Tool) })
+			route.View, route.Schemas = upstream.ViewURI(r.Tool.Definition), sync.OnceValues(func() (Schemas, error) { return compile(r.Tool) })
 		}
 		next.routes[byName], next.routes[byAlias] = route, route
-		if r.Policy.VisibleTo(mcplet.Model) {
-			shelf.Tools = append(shelf.Tools, Listed{offered.Name, byAlias[1], r.Policy.Pool, r.Tool.Definition})
+		listed := Listed{Server: server.Name, Name: offered.Name, Alias: byAlias[1], Pool: r.Policy.Pool, View: route.View, Definition: r.Tool.Definition}
+		if !r.Policy.VisibleTo(mcplet.Model) || !r.Policy.VisibleTo(mcplet.App) {
+			listed.Only = r.Policy.Visibility[0]
 		}
+		shelf.Tools = append(shelf.Tools, listed)
 	}
 	next.directory.Shelves[server.Name] = shelf
 }
@@ -163,6 +166,12 @@ func paramHeaders(definition, arguments jsontext.Value) http.Header {
 	}
 	members, _ := wire.Split(definition, 1)
 	return wire.ParamHeaders(members.Find("inputSchema").Value, arguments)
+}
+
+// DisplayMode returns how the tool asks for its view to be shown.
+func (r *Route) DisplayMode() string {
+	members, _ := wire.Split(r.Definition, 3)
+	return members.Find("_meta").Members.Find("ui").Members.Text("displayMode")
 }
 
 // Prompt returns the server's words for the confirmation screen.

@@ -42,6 +42,7 @@ var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 // Search returns a list of the view's tools that best fit a query, or of its first ones for an empty query.
 func (c *Catalog) Search(v View, conns map[string]*upstream.Conn, query string, limit int) (jsontext.Value, error) {
 	directory := c.Directory()
+	v.Client.Apps = false // it is a model that searches
 	found, _ := directory.choose(v, conns)
 	if query != "" {
 		ranked, err := c.index.search(directory, query)
@@ -59,7 +60,7 @@ func (c *Catalog) Search(v View, conns map[string]*upstream.Conn, query string, 
 			}
 		}
 	}
-	return newList(found[:min(len(found), limit)], v.Server == "").Result, nil
+	return newList(found[:min(len(found), limit)], v).Result, nil
 }
 
 func (x *index) search(directory *Directory, query string) (ranked []*Listed, err error) {

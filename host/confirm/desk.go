@@ -38,6 +38,7 @@ type Request struct {
 	Digest  [32]byte // what a passkey signs
 	Summary Summary
 	Strict  bool
+	Expires time.Time // if zero, after its Lifetime
 }
 
 // An Approval is the owner's yes.
@@ -86,11 +87,14 @@ func NewDesk(onChange func()) *Desk { return &Desk{onChange: onChange} }
 func (d *Desk) Open(request Request, ended func(State)) *Confirmation {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if request.Expires.IsZero() {
+		request.Expires = time.Now().Add(Lifetime)
+	}
 	c := &Confirmation{
 		Request: request, ID: strings.ToLower(rand.Text()[:10]), Opened: time.Now(),
 		desk: d, changed: make(chan struct{}), ended: ended,
 	}
-	c.expiry = time.AfterFunc(Lifetime, func() { _ = c.end(Expired) })
+	c.expiry = time.AfterFunc(time.Until(c.Expires), func() { _ = c.end(Expired) })
 	d.live = append(d.live, c)
 	c.move(Open)
 	return c
@@ -234,7 +238,7 @@ func (c *Confirmation) end(state State) error {
 
 // Spend takes the approval, if there is one, and never gives it twice.
 func (c *Confirmation) Spend() (approval Approval, spent bool) {
-	if Age(c.Opened) >= Lifetime {
+	if Age(c.Expires) >= 0 {
 		_ = c.end(Expired) // the timer is late after a sleep
 	}
 	c.desk.mu.Lock()

@@ -15,12 +15,13 @@ import (
 // of any other. It reports whether the call is instead a search.
 func (g *Gate) unwrap(p *passage) (search bool) {
 	name := p.Params.Text("name")
-	if name != catalog.CallTool && name != catalog.SearchTool || p.Refused != nil || g.identify(p) != nil || !p.client.Compact {
+	if name != catalog.CallTool && name != catalog.SearchTool || p.Refused != nil || g.identify(p) != nil || !p.client.Compact && p.client.Kind == "" {
 		return false
 	}
 	if name == catalog.SearchTool {
 		return true
 	}
+	p.wrapped = true
 	inner, _ := wire.Split(p.Params.Find("arguments").Value, 1)
 	p.Params = p.Params.Without("arguments").With("name", wire.Quote(inner.Text("name")))
 	if arguments := inner.Find("arguments").Value; arguments != nil {

@@ -60,6 +60,7 @@ func awaitForm(ctx context.Context, p *passage, form *lsfa.Pending, late string)
 		return nil
 	default:
 	}
+	p.held(form.ID())
 	waiting := NewWait(p.Call, "Waiting for the owner to fill in a form in Wicket")
 	defer waiting.Stop()
 	for {

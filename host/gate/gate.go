@@ -43,7 +43,7 @@ const (
 type Call struct {
 	Method    string
 	TokenHash string
-	Owner     bool            // in place of a token: the call is from the owner's own screen or command
+	Inside    *Inside         // nil for a client's call
 	Caller    upstream.Caller // whose Back is never nil
 	Server    string          // the server whose own names the caller uses, or "" for aliases
 	Params    wire.Object     // as the caller sent them
@@ -56,9 +56,6 @@ type Call struct {
 }
 
 const toolCall = "tools/call"
-
-// OwnerName is the caller of the owner's own calls and changes. No client can have it.
-const OwnerName = "owner"
 
 // Parts are what a Gate works with.
 type Parts struct {
@@ -84,6 +81,7 @@ type Gate struct {
 
 	mu     sync.Mutex
 	held   map[heldKey]*held
+	shown  []shownCall
 	floods map[string]*flood                       // by caller
 	owners map[*upstream.Session]map[string]string // each listed resource's server, by URI
 }
@@ -152,6 +150,7 @@ type passage struct {
 	Call
 	request
 	started time.Time
+	wrapped bool // in call_tool, and so a model's
 	client  catalog.Client
 	server  string // once it is known to exist
 	route   *catalog.Route
@@ -191,32 +190,15 @@ func (g *Gate) admit(p *passage) *refusal {
 	return nil
 }
 
-func (g *Gate) identify(p *passage) *refusal {
-	if p.Owner {
-		p.client = catalog.Client{Name: OwnerName}
-		return nil
-	}
-	var known bool
-	if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known {
-		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
-	}
-	return nil
-}
-
-func (p *passage) view() catalog.View {
-	view := catalog.View{Client: p.client, Server: p.Server}
-	if p.Caller.Session != nil {
-		view.Folder = p.Caller.Folder
-	}
-	return view
-}
-
 // authorize identifies the caller and finds the tool. A dispatch that waited runs it again.
 func (g *Gate) authorize(p *passage) *refusal {
 	if refusal := g.identify(p); refusal != nil {
 		return refusal
 	}
 	route := g.Catalog.Route(p.Server, p.name)
+	if route == nil && p.client.Apps && p.Server == "" && !p.wrapped {
+		route = g.Catalog.RouteFromView(p.view(), p.name)
+	}
 	if route == nil {
 		return notFound(p.name, "no such tool is routed")
 	}
@@ -224,11 +206,9 @@ func (g *Gate) authorize(p *passage) *refusal {
 	switch {
 	case !p.view().Includes(p.server, route.Server.Project):
 		return notFound(p.name, "its server belongs to another project")
-	case p.Owner && !route.Policy.VisibleTo(mcplet.App):
-		return notFound(p.name, "the tool is not visible to an app")
-	case !p.Owner && !route.Policy.VisibleTo(mcplet.Model):
-		return notFound(p.name, "the tool is not visible to a model")
-	case !p.Owner && !p.client.Reaches(route.Policy.Pool):
+	case p.hidden(route.Policy) != "":
+		return notFound(p.name, "the tool is not visible to the "+string(p.hidden(route.Policy)))
+	case !p.client.Reaches(route.Policy.Pool):
 		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
 	case route.Changed:
 		return needsReview(route)

@@ -27,15 +27,21 @@ func (g *Gate) abandon(h *held) {
 
 // intend records an action's intent. For a granted one, that transaction also spends the grant.
 func (g *Gate) intend(p *passage, intent *store.Record) error {
+	write := func(changes ...store.Change) error {
+		if p.Inside == nil || p.Inside.Intend == nil {
+			return g.Write(intent, true, changes...)
+		}
+		return p.Inside.Intend(func(own ...store.Change) error { return g.Write(intent, true, append(own, changes...)...) })
+	}
 	if intent.Factor != string(grant.Factor) {
-		return g.Write(intent, true)
+		return write()
 	}
 	return g.Grants.Spend(p.grantable(), func(id string, changes ...store.Change) error {
 		intent.Detail = "Under grant " + id
 		if len(changes) > 0 {
 			defer g.Spent()
 		}
-		return g.Write(intent, true, changes...)
+		return write(changes...)
 	})
 }
 

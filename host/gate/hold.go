@@ -24,6 +24,7 @@ const (
 type heldKey struct {
 	tokenHash, server, tool string
 	arguments               [32]byte // whatever the order of their keys
+	inside                  *Inside  // whose call joins no other
 }
 
 // held is a call from when the owner is asked until a caller has been given its answer.
@@ -75,6 +76,9 @@ func (g *Gate) await(ctx context.Context, p *passage, h *held, repeat bool) (_ w
 		// Unlike an approval, a grant is still there for a repeat, so nothing is kept for one.
 		defer h.confirmation.Void() //nolint:errcheck // unless it has been dispatched
 	}
+	if !h.granted {
+		p.held(h.confirmation.ID)
+	}
 	defer h.confirmation.Attend()()
 	defer h.waiters.add(p.Caller.Back)()
 	waiting := NewWait(p.Call, message)
@@ -104,12 +108,16 @@ func (g *Gate) await(ctx context.Context, p *passage, h *held, repeat bool) (_ w
 		case <-h.done:
 			return g.deliver(ctx, p, h, repeat)
 		case <-waiting.Over():
-			if h.confirmation.State() != confirm.Dispatched {
+			if h.confirmation.State() != confirm.Dispatched && p.Inside == nil { // whose confirmation expires now
 				return g.refuse(p, late.as(store.Pending)), true
 			}
 		case <-ctx.Done():
 			if h.confirmation.State() == confirm.Dispatched {
-				return p.answer(cancelled()), true // nobody reads this, and the call has its own record
+				return p.answer(unknown(context.Cause(ctx))), true // the call has its own record
+			}
+			if p.Inside != nil && !h.granted {
+				g.withdraw(h, cancelled()) // which records it
+				return p.answer(cancelled()), true
 			}
 			return g.refuse(p, cancelled()), true
 		}
@@ -123,8 +131,11 @@ func (g *Gate) join(p *passage, tryGrants bool) (h *held, repeat bool, _ *refusa
 	if err != nil || !extras.IsValid() {
 		return nil, false, refuse(mcplet.ValidationError, "Not run: the call holds text that is not valid Unicode, so the owner cannot be shown it.")
 	}
-	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical)}
+	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical), p.Inside}
 	request := p.ask(extras)
+	if p.Inside != nil {
+		request.Expires = p.Patience
+	}
 	granted := tryGrants && !request.Strict && len(g.Grants.Covering(p.grantable())) > 0
 
 	g.mu.Lock()
@@ -215,7 +226,7 @@ func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) (_
 	if h.abandoned {
 		return wire.Reply{}, false
 	}
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && p.Inside == nil {
 		return p.answer(cancelled()), true
 	}
 	if repeat {

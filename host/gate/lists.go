@@ -90,6 +90,13 @@ func (g *Gate) gather(ctx context.Context, p *passage, servers []string, method 
 // qualifier starts the URI under which /mcp lists a resource that an earlier server lists too.
 const qualifier = "wicket://"
 
+func qualified(server, uri string) string {
+	if strings.HasPrefix(uri, upstream.ViewScheme) { // which a view's must still start with
+		return catalog.QualifyView(server, uri)
+	}
+	return qualifier + server + "/" + uri
+}
+
 // qualify keeps several servers' items apart. Prompts get aliases, as tools do. A URI is also
 // found in results, so it stays as it is wherever it can.
 func (g *Gate) qualify(p *passage, method string, servers []string, lists [][]jsontext.Value) {
@@ -101,8 +108,8 @@ func (g *Gate) qualify(p *passage, method string, servers []string, lists [][]js
 			switch name := members.Text(key); {
 			case key == "name":
 				lists[i][j] = members.With(key, wire.Quote(catalog.Alias(server, name))).AppendTo(nil)
-			case owners[name] != "" && owners[name] != server || strings.HasPrefix(name, qualifier):
-				lists[i][j] = members.With(key, wire.Quote(qualifier+server+"/"+name)).AppendTo(nil)
+			case owners[name] != "" && owners[name] != server || strings.HasPrefix(name, qualifier) || strings.HasPrefix(name, upstream.ViewScheme):
+				lists[i][j] = members.With(key, wire.Quote(qualified(server, name))).AppendTo(nil)
 			default:
 				owners[name] = server
 			}
@@ -123,7 +130,7 @@ func qualifyContents(server string, result jsontext.Value) jsontext.Value {
 	items := make([][]byte, len(contents))
 	for i, content := range contents {
 		fields, _ := wire.Split(content, 1)
-		items[i] = fields.With("uri", wire.Quote(qualifier+server+"/"+fields.Text("uri"))).AppendTo(nil)
+		items[i] = fields.With("uri", wire.Quote(qualified(server, fields.Text("uri")))).AppendTo(nil)
 	}
 	return members.With("contents", arrayOf(items)).AppendTo(nil)
 }

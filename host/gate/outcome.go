@@ -25,11 +25,21 @@ func (g *Gate) conclude(ctx context.Context, conn *upstream.Conn, p *passage, in
 		r.Intent, r.Factor, r.Arguments = intent.Seq, intent.Factor, nil
 		r.Detail = strings.Trim(intent.Detail+": "+r.Detail, ": ") // which names its grant, if it had one
 	}
+	// The owner can open a view of a call whose caller could not.
+	viewable := p.route != nil && p.route.View != "" && refusal == nil && !p.client.Apps && p.client.Name != ViewName
+	if viewable && len(reply.Result) <= maxKeptResult {
+		r.Result = reply.Result
+	}
 	if err := g.Write(r, false); err != nil {
 		return p.answer(notRecorded("The call was sent, and its result is withheld", err))
 	}
+	if viewable {
+		g.noteSession(r.Seq, p.Caller.Session)
+	}
 	return reply
 }
+
+const maxKeptResult = 4 << 20
 
 // judge checks and redacts what the server said, or explains why the caller does not get it.
 func (p *passage) judge(ctx context.Context, conn *upstream.Conn, response wire.Message, err error) (wire.Reply, store.Outcome, *refusal) {

@@ -60,10 +60,14 @@ func (g *Gate) proceed(ctx context.Context, h *held, r readied) bool {
 	case r.refusal == nil:
 		r.release()
 	default: // the owner is not left to confirm a call that cannot run
-		g.mu.Lock()
-		h.withdrawn = r.refusal
-		g.mu.Unlock()
-		_ = h.confirmation.Void() // unless it has just ended in another way
+		g.withdraw(h, r.refusal)
 	}
 	return spent
+}
+
+func (g *Gate) withdraw(h *held, why *refusal) {
+	g.mu.Lock()
+	h.withdrawn = why
+	g.mu.Unlock()
+	_ = h.confirmation.Void() // unless it has just ended in another way
 }

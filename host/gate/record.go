@@ -14,9 +14,6 @@ import (
 	"wicket/store"
 )
 
-// WebUI is the MCPlet host profile that the owner and MCP clients belong to.
-const WebUI = "webui"
-
 // maxRefusedArguments keeps calls that never ran from filling the disk.
 const maxRefusedArguments = 64 << 10
 
@@ -42,6 +39,9 @@ func (g *Gate) Write(r *store.Record, synced bool, changes ...store.Change) erro
 	secrets := g.Entries.Every()
 	if r.Arguments != nil {
 		r.Arguments = redact.JSON(r.Arguments, secrets...)
+	}
+	if r.Result != nil {
+		r.Result = redact.JSON(r.Result, secrets...)
 	}
 	if r.Detail != "" {
 		detail := redact.Text([]byte(r.Detail), secrets...)

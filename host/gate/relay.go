@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host/catalog"
 	"wicket/host/mcplet"
 	"wicket/host/upstream"
 	"wicket/host/wire"
@@ -58,8 +61,34 @@ func (g *Gate) relay(ctx context.Context, p *passage) wire.Reply {
 func (g *Gate) open(p *passage, method string) []string {
 	directory := g.Catalog.Directory()
 	return slices.DeleteFunc(directory.Servers(p.view()), func(name string) bool {
-		return !directory.Opens(p.client, name) || !features[method](directory.Shelves[name].Features)
+		return !directory.Opens(p.client, name) && !g.opensView(p, name) || !features[method](directory.Shelves[name].Features)
 	})
+}
+
+// opensView reports whether a request reads the view of a tool that the caller reaches, which needs no other pool.
+func (g *Gate) opensView(p *passage, server string) bool {
+	uri := p.params.Text("uri")
+	if owner, own, qualified := catalog.UnqualifyView(uri); qualified && owner == server && p.Server == "" {
+		uri = own
+	} else if p.Server == "" {
+		return false
+	}
+	return p.Method == readResource && slices.ContainsFunc(g.Catalog.Views(server, uri), func(r *catalog.Route) bool { return p.client.Reaches(r.Policy.Pool) })
+}
+
+const readResource = "resources/read"
+
+// checkView withholds a view that asks for a domain that was not reviewed, as a client that renders it would allow that.
+func (g *Gate) checkView(to destination, result jsontext.Value) *refusal {
+	routes := g.Catalog.Views(to.server, to.params.Text("uri"))
+	if len(routes) == 0 || result == nil {
+		return nil
+	}
+	domains, err := upstream.ViewDomains(result)
+	if err != nil || !slices.ContainsFunc(routes, func(r *catalog.Route) bool { return domains.Within(r.Domains) }) {
+		return refuse(CodeNeedsReview, "Refused: the view asks for domains that have not been reviewed. The owner can see them with `wicket server review %s`.", to.server)
+	}
+	return nil
 }
 
 // A destination is a server, and a request's params in that server's own names.
@@ -89,8 +118,11 @@ func (g *Gate) forward(ctx context.Context, p *passage, to destination) wire.Rep
 	if conn == nil {
 		return g.refuse(p, unavailable(ctx, p, err))
 	}
+	if refusal := g.checkView(to, response.Result.Value); refusal != nil {
+		return g.refuse(p, refusal)
+	}
 	reply := g.conclude(ctx, conn, p, nil, response, err)
-	if p.Method == "resources/read" && reply.Result != nil && p.params.Text("uri") != to.params.Text("uri") {
+	if p.Method == readResource && reply.Result != nil && p.params.Text("uri") != to.params.Text("uri") {
 		reply.Result = qualifyContents(to.server, reply.Result)
 	}
 	return reply

@@ -61,6 +61,9 @@ func (g *Gate) findResource(ctx context.Context, p *passage, uri string) ([]stri
 		server, own, _ := strings.Cut(rest, "/")
 		return only(server), own
 	}
+	if server, own, qualified := catalog.UnqualifyView(uri); qualified {
+		return only(server), own
+	}
 	if len(servers) < 2 {
 		return servers, uri
 	}

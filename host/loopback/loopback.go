@@ -55,6 +55,9 @@ func listen(number int) (*Port, error) {
 	return port, nil
 }
 
+// Number returns the port's number.
+func (p *Port) Number() int { return p.listeners[0].Addr().(*net.TCPAddr).Port }
+
 // URL is the origin for programs.
 func (p *Port) URL() string { return "http://127.0.0.1:" + p.number }
 

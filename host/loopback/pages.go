@@ -9,11 +9,14 @@ import (
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
+// FramesPath starts the path of whatever a page may frame.
+const FramesPath = "/views/"
+
 // Pages serves one page of the built screens at path, and their assets. The page
 // can load nothing from elsewhere, and nobody can frame it.
 func Pages(mux *http.ServeMux, files fs.FS, path, page string) {
 	serve := func(w http.ResponseWriter, r *http.Request, name string) {
-		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Content-Security-Policy", policy+"; frame-src http://"+r.Host+FramesPath)
 		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Referrer-Policy", "same-origin")

@@ -3,6 +3,8 @@ package mcplet
 import (
 	"fmt"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // The draft's error codes (§9.1). Any other starts with X_.
@@ -50,3 +52,14 @@ func NewEnvelope(tool string, policy Policy) Envelope {
 }
 
 func timestamp() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// ReadError returns the error in a failed result's text, which may or may not be an envelope.
+func ReadError(text string) *Error {
+	var envelope struct {
+		Error *Error `json:"error"`
+	}
+	if json.Unmarshal([]byte(text), &envelope) != nil || envelope.Error == nil {
+		return Errorf(UnknownError, "%s", text)
+	}
+	return envelope.Error
+}

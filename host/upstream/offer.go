@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/mcplet"
@@ -38,7 +39,8 @@ type Tool struct {
 	Definition   jsontext.Value `json:"definition"`
 	ResultSchema jsontext.Value `json:"result_schema,omitzero"` // from its mcplet:// resource
 	Fault        string         `json:"fault,omitempty"`        // why it cannot be used at all
-	// Pin is a hash of the definition, the result schema and the server's instructions.
+	Domains      Domains        `json:"domains,omitempty"`      // that its view asks for
+	// Pin is a hash of the definition, the result schema, the domains and the server's instructions.
 	// It does not depend on the order of keys.
 	Pin string `json:"pin"`
 }
@@ -98,9 +100,9 @@ func (c *Conn) list(ctx context.Context) (Offer, error) {
 	if err != nil {
 		return Offer{}, fmt.Errorf("listing its tools failed: %w", err)
 	}
-	places, size := map[string]int{}, 0
+	places, size, views := map[string]int{}, 0, &viewDomains{conn: c}
 	for _, definition := range definitions {
-		tool := c.describe(ctx, definition)
+		tool := c.describe(ctx, definition, views)
 		if place, seen := places[tool.Name]; !seen {
 			places[tool.Name], offer.Tools = len(offer.Tools), append(offer.Tools, tool)
 		} else if first := &offer.Tools[place]; first.Pin != tool.Pin {
@@ -113,7 +115,7 @@ func (c *Conn) list(ctx context.Context) (Offer, error) {
 	return offer, ctx.Err()
 }
 
-func (c *Conn) describe(ctx context.Context, definition jsontext.Value) Tool {
+func (c *Conn) describe(ctx context.Context, definition jsontext.Value, views *viewDomains) Tool {
 	members, _ := wire.Split(definition, 2) // one that is no object has no name, and admission refuses it
 	tool := Tool{Name: members.Text("name"), Definition: definition}
 	canonical, err := wire.Canonical(tool.Definition)
@@ -125,7 +127,9 @@ func (c *Conn) describe(ctx context.Context, definition jsontext.Value) Tool {
 			tool.Fault = "its result schema cannot be read: " + err.Error()
 		}
 	}
-	pin := store.Digest(canonical, tool.ResultSchema, []byte(c.hello.instructions))
+	tool.Domains = views.of(ctx, ViewURI(definition))
+	domains, _ := json.Marshal(tool.Domains, json.Deterministic(true)) // they were read from JSON
+	pin := store.Digest(canonical, tool.ResultSchema, domains, []byte(c.hello.instructions))
 	tool.Pin = hex.EncodeToString(pin[:])
 	return tool
 }

@@ -1,0 +1,29 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Text returns the reply to a tool call as one who reads only text gets it, and whether it is a failure.
+func (r Reply) Text() (text string, failed bool) {
+	if r.Error != nil {
+		failure, _ := Split(r.Error, 1)
+		return cmp.Or(failure.Text("message"), string(r.Error)), true
+	}
+	result, _ := Split(r.Result, 1)
+	var blocks []jsontext.Value
+	_ = json.Unmarshal(result.Find("content").Value, &blocks, jsontext.AllowInvalidUTF8(true)) // a result may have none
+	var parts []string
+	for _, block := range blocks {
+		members, _ := Split(block, 2)
+		resource := members.Find("resource").Members
+		parts = append(parts, cmp.Or(members.Text("text"), resource.Text("text"),
+			fmt.Sprintf("[%s]", strings.TrimSpace(members.Text("type")+" "+cmp.Or(members.Text("uri"), resource.Text("uri"), members.Text("mimeType"))))))
+	}
+	return cmp.Or(strings.Join(parts, "\n"), string(result.Find("structuredContent").Value)), result.Find("isError").Value.Kind() == 't'
+}
