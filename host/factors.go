@@ -96,7 +96,7 @@ func (o Owner) AddPasskey(in Named) error {
 	if err != nil {
 		return err
 	}
-	credential, err := o.passkeys.Enrol(o.ctx, name, o.showPage)
+	credential, err := o.passkeys.Enrol(o.ctx, name, o.proof.Locale, o.showPage)
 	if err != nil {
 		return FactorRefused{err}
 	}

@@ -14,13 +14,14 @@ import (
 type FormPolicy struct {
 	Operations     []lsfa.Operation     `json:"operations"`
 	Profiles       []lsfa.Profile       `json:"profiles"`
+	Installed      []string             `json:"installed_profiles"`
 	Authorizations []lsfa.Authorization `json:"authorizations"`
 }
 
 // FormPolicy returns it.
 func (o Owner) FormPolicy() FormPolicy {
 	live := slices.DeleteFunc(o.forms.Authorizations.All(), func(a lsfa.Authorization) bool { return !o.forms.Live(a) })
-	return FormPolicy{o.forms.Operations(), o.forms.Profiles(), live}
+	return FormPolicy{o.forms.Blanks(), o.forms.Profiles(), o.forms.InstalledProfiles(), live}
 }
 
 // A File is the text of a file that the owner chose.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,8 @@ func (s Session) Key() store.Key { return s.spell.vault.Key() }
 type Proof struct {
 	Factor confirm.Factor `json:"kind"`
 	Secret string         `json:"secret"` // the PIN or the passphrase
+	// Locale is the language of a passkey page that has none of its own.
+	Locale string `json:"locale,omitzero"`
 	// HasKey says that the request came from a holder of the vault key, which is as good as the passphrase.
 	HasKey bool `json:"-"`
 	// ShowPage is told of each passkey page, after the browser has been asked to open it.
@@ -118,6 +121,7 @@ func (o Owner) prove(request confirm.Request, allowed []confirm.Factor) (approva
 }
 
 func (o Owner) provePasskey(request confirm.Request) (confirm.Approval, error) {
+	request.Summary.Locale = cmp.Or(request.Summary.Locale, o.proof.Locale)
 	approval, used, err := o.passkeys.Confirm(o.ctx, request, o.showPage)
 	if err != nil {
 		return approval, err

@@ -156,14 +156,19 @@ func (b *Broker) Forms() (forms []Form) {
 	}
 	b.mu.Unlock()
 	for i := range forms {
-		forms[i].Inputs = slices.Clone(forms[i].Inputs)
-		for j, in := range forms[i].Inputs {
-			if in.choices != nil {
-				forms[i].Inputs[j].Choices = in.choices()
-			}
-		}
+		forms[i].Inputs = withChoices(forms[i].Inputs)
 	}
 	return forms
+}
+
+func withChoices(inputs []Input) []Input {
+	inputs = slices.Clone(inputs)
+	for i, in := range inputs {
+		if in.choices != nil {
+			inputs[i].Choices = in.choices()
+		}
+	}
+	return inputs
 }
 
 // front takes the other front where the owner is at that one alone. The caller holds b.mu.

@@ -103,6 +103,24 @@ func (r *Registry) Operations() []Operation {
 	return all
 }
 
+// Blanks returns every operation as a front draws it: with its defaults, and the choices that there are now.
+func (r *Registry) Blanks() []Operation {
+	all := r.Operations()
+	for i, op := range all {
+		inputs, _ := op.match(op.Template().Fields)
+		all[i].Inputs = withChoices(inputs)
+	}
+	return all
+}
+
+// InstalledProfiles returns the names of the owner's profiles.
+func (r *Registry) InstalledProfiles() (names []string) {
+	for _, p := range r.profiles.All() {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
 func (r *Registry) builtins() []Operation {
 	return []Operation{r.storeSecret(), r.connectEmail(false), r.connectEmail(true), r.sendEmail(), r.softDelete(), r.restore(), r.purge()}
 }

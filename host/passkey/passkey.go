@@ -74,10 +74,10 @@ func (o owner) WebAuthnCredentials() (credentials []webauthn.Credential) {
 // Enrol has the owner make a passkey, and returns it for the caller to store. The page
 // takes nothing until it is given the code that show receives: any program can learn
 // the page's address, and could otherwise enrol a key of its own.
-func (k *Keyring) Enrol(ctx context.Context, name string, show func(Page)) (Credential, error) {
+func (k *Keyring) Enrol(ctx context.Context, name, locale string, show func(Page)) (Credential, error) {
 	enrolled := Credential{Name: name}
 	c := &ceremony{kind: "enrol", code: newCode(), summary: confirm.Summary{
-		Title: "Add a passkey to Wicket",
+		Title: "Add a passkey to Wicket", Locale: locale,
 		Rows:  []confirm.Row{confirm.Text("Name", name)},
 		Notes: []string{"Adding a passkey confirms nothing by itself."},
 	}}

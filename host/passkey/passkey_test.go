@@ -92,7 +92,7 @@ func newOwner(t *testing.T) owner {
 
 func (o owner) enrolling(t *testing.T) visit {
 	return start(t, func(ctx context.Context, show func(passkey.Page)) error {
-		credential, err := o.keyring.Enrol(ctx, "Laptop", show)
+		credential, err := o.keyring.Enrol(ctx, "Laptop", "", show)
 		if err != nil {
 			return err
 		}
