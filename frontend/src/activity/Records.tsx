@@ -11,7 +11,15 @@ import { Badge } from "../ui/Notice";
 import { Loaded } from "../ui/Screen";
 import { outcomes } from "./outcomes";
 
-const confirmedBy = { ...factorNames, grant: "Grant" };
+const confirmedBy = {
+  ...factorNames,
+  "passkey+totp": "Passkey and code",
+  "pin+totp": "PIN and code",
+  "passphrase+totp": "Passphrase and code",
+  grant: "Grant",
+  session: "A click",
+  authorization: "Authorization",
+};
 
 export function Records({ records }: { records: AuditRecord[] }) {
   const [shown, setShown] = useState<number>();

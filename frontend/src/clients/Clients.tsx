@@ -1,6 +1,6 @@
 import { Bot, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Client } from "../api/types";
+import type { Access, Client } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { Grants } from "../grants/Grants";
@@ -55,8 +55,6 @@ export function Clients() {
   );
 }
 
-type Access = Pick<Client, "pools" | "compact">;
-
 function AccessFields({ access, onChange }: { access: Access; onChange: (access: Access) => void }) {
   return (
     <>
@@ -68,12 +66,19 @@ function AccessFields({ access, onChange }: { access: Access; onChange: (access:
       >
         Compact tool list
       </Checkbox>
+      <Checkbox
+        checked={access.forms}
+        hint="It sees a tool that asks you for credentials in a form, and never gets the values."
+        onChange={(forms) => onChange({ ...access, forms })}
+      >
+        Tool for forms
+      </Checkbox>
     </>
   );
 }
 
 function ClientItem({ client }: { client: Client }) {
-  const { name, pools, compact } = client;
+  const { name, pools, compact, forms } = client;
   const [draft, setDraft] = useState<Access>();
   const [removing, setRemoving] = useState(false);
   return (
@@ -89,7 +94,8 @@ function ClientItem({ client }: { client: Client }) {
       </div>
       <div class="row">
         {compact && <Badge>Compact</Badge>}
-        <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact })}>
+        {forms && <Badge>Forms</Badge>}
+        <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms })}>
           Edit
         </Button>
         <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
@@ -121,7 +127,7 @@ function ClientItem({ client }: { client: Client }) {
 
 function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
   const [name, setName] = useState("");
-  const [access, setAccess] = useState<Access>({ pools: [], compact: false });
+  const [access, setAccess] = useState<Access>({ pools: [], compact: false, forms: false });
   const add = () => authorize("client.add", { name: name.trim(), ...access }).then(onAdded);
   return (
     <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>

@@ -7,6 +7,8 @@ import type { Confirmation, Terms } from "../api/types";
 import { AddPasskey } from "../factor/AddPasskey";
 import { FactorForm } from "../factor/FactorForm";
 import { AlsoAllow } from "../grants/AlsoAllow";
+import { ownersLanguage } from "../language/language";
+import { Spoken, translator } from "../language/translate";
 import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
@@ -31,6 +33,7 @@ interface Props {
 
 /** One confirmation. Key it by id, so that nothing typed for one call reaches another. */
 export function Card({ confirmation, ended, focus, passphrase, children }: Props) {
+  const t = translator(ownersLanguage());
   const { id, summary, state, strict, factors, waiting } = confirmation;
   const [answer, setAnswer] = useState<Answer>();
   // The state in which an answer was sent, until its reply comes.
@@ -69,64 +72,68 @@ export function Card({ confirmation, ended, focus, passphrase, children }: Props
 
   const decline = (
     <Button busy={declining.busy} onClick={() => declining.run(() => send("declined"))}>
-      Decline
+      {t("Decline")}
     </Button>
   );
 
   return (
-    <article class="card confirmation" aria-labelledby={titleId}>
-      <header>
-        <h2 id={titleId}>{summary.title}</h2>
-        <p class="row muted small">
-          {strict && <Badge tone="warn">Passkey only</Badge>}
-          {ended ? (
-            <span>No longer waiting</span>
+    <Spoken.Provider value={t.language}>
+      <article class="card confirmation" lang={t.language} aria-labelledby={titleId}>
+        <header>
+          <h2 id={titleId}>{t.host(summary.title)}</h2>
+          <p class="row muted small">
+            {strict && <Badge tone="warn">{t("Passkey only")}</Badge>}
+            {ended ? (
+              <span>{t("No longer waiting")}</span>
+            ) : (
+              <>
+                <span class={waiting ? "presence on" : "presence"}>
+                  {waiting ? t("The caller is waiting") : t("The caller is not waiting now; it must ask again")}
+                </span>
+                <Countdown until={confirmation.expires} />
+              </>
+            )}
+          </p>
+        </header>
+        <Summary summary={summary} />
+        <AnswerBar>
+          <div ref={status} class="live" role="status" tabIndex={-1}>
+            {shown === "ended" && <Ending id={id} />}
+            {shown === "approved" && (
+              <Notice tone="good" icon={CircleCheck}>
+                <strong>{t("Approved.")}</strong> {t("It runs as soon as the caller asks again.")}
+              </Notice>
+            )}
+          </div>
+          {shown === "open" && confirmation.grantable && (
+            <AlsoAllow confirmation={confirmation} terms={grant} locked={Boolean(sentIn)} onChange={setGrant} />
+          )}
+          {shown !== "open" ? (
+            <div class="row">
+              {children}
+              <span class="spacer" />
+              {shown === "approved" && decline}
+            </div>
+          ) : factors.length > 0 ? (
+            <FactorForm factors={factors} focus={focus && !answered} onFactor={(options) => send("confirmed", options)}>
+              {decline}
+            </FactorForm>
           ) : (
             <>
-              <span class={waiting ? "presence on" : "presence"}>
-                {waiting ? "The caller is waiting" : "The caller is not waiting now; it must ask again"}
-              </span>
-              <Countdown until={confirmation.expires} />
+              <p>
+                {t(
+                  "This call needs a passkey, and you have none yet. Adding one approves nothing: you confirm afterwards.",
+                )}
+              </p>
+              <div class="row apart low">
+                <AddPasskey passphrase={passphrase} focus={focus} />
+                {decline}
+              </div>
             </>
           )}
-        </p>
-      </header>
-      <Summary summary={summary} />
-      <AnswerBar>
-        <div ref={status} class="live" role="status" tabIndex={-1}>
-          {shown === "ended" && <Ending id={id} />}
-          {shown === "approved" && (
-            <Notice tone="good" icon={CircleCheck}>
-              <strong>Approved.</strong> It runs as soon as the caller asks again.
-            </Notice>
-          )}
-        </div>
-        {shown === "open" && confirmation.grantable && (
-          <AlsoAllow confirmation={confirmation} terms={grant} locked={Boolean(sentIn)} onChange={setGrant} />
-        )}
-        {shown !== "open" ? (
-          <div class="row">
-            {children}
-            <span class="spacer" />
-            {shown === "approved" && decline}
-          </div>
-        ) : factors.length > 0 ? (
-          <FactorForm factors={factors} focus={focus && !answered} onFactor={(options) => send("confirmed", options)}>
-            {decline}
-          </FactorForm>
-        ) : (
-          <>
-            <p>
-              This call needs a passkey, and you have none yet. Adding one approves nothing: you confirm afterwards.
-            </p>
-            <div class="row apart low">
-              <AddPasskey passphrase={passphrase} focus={focus} />
-              {decline}
-            </div>
-          </>
-        )}
-        <Problem message={declining.error} />
-      </AnswerBar>
-    </article>
+          <Problem message={declining.error} />
+        </AnswerBar>
+      </article>
+    </Spoken.Provider>
   );
 }

@@ -1,15 +1,18 @@
 import { useEffect, useState } from "preact/hooks";
+import { useT } from "../language/translate";
 
 export function Countdown({ until }: { until: string }) {
+  const t = useT();
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
   const left = Math.max(0, Math.floor((Date.parse(until) - now) / 1000));
+  const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   return (
     <time class={left < 60 ? "countdown soon" : "countdown"} dateTime={until}>
-      Expires in {Math.floor(left / 60)}:{String(left % 60).padStart(2, "0")}
+      {t("Expires in {time}", { time })}
     </time>
   );
 }

@@ -1,5 +1,6 @@
 import { Ban, CircleCheck, Clock, Info } from "lucide-preact";
 import { useQuery } from "../api/useQuery";
+import { useT } from "../language/translate";
 import { Notice } from "../ui/Notice";
 
 const endings = {
@@ -13,12 +14,13 @@ const endings = {
 
 /** How a confirmation that is no longer listed ended. */
 export function Ending({ id }: { id: string }) {
+  const t = useT();
   const query = useQuery("confirmation.ended", {});
   if (query.loading) return null;
   const { tone, icon, title, text } = endings[query.data?.find((ending) => ending.id === id)?.state ?? "forgotten"];
   return (
     <Notice tone={tone} icon={icon}>
-      <strong>{title}</strong> {text}
+      <strong>{t(title)}</strong> {t(text)}
     </Notice>
   );
 }

@@ -1,5 +1,6 @@
 import { Fingerprint } from "lucide-preact";
 import { call } from "../api/session";
+import { useT } from "../language/translate";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Notice";
 import { authorize } from "./authorize";
@@ -14,13 +15,17 @@ interface Props {
 
 /** Enrols the owner's first passkey in one click. */
 export function AddPasskey({ passphrase, focus }: Props) {
+  const t = useT();
   const attempt = useAttempt();
   const input = { name: "My passkey" };
 
   function add() {
     attempt.run((options) =>
       passphrase
-        ? call("passkey.add", input, { ...options, factor: { kind: "passphrase", secret: passphrase } })
+        ? call("passkey.add", input, {
+            ...options,
+            factor: { kind: "passphrase", secret: passphrase, locale: t.language },
+          })
         : authorize("passkey.add", input),
     );
   }
@@ -29,7 +34,7 @@ export function AddPasskey({ passphrase, focus }: Props) {
   return (
     <div class="stack tight start">
       <Button look="primary" icon={Fingerprint} busy={attempt.busy} focus={focus} onClick={add}>
-        Add a passkey
+        {t("Add a passkey")}
       </Button>
       <Problem message={attempt.error} />
     </div>

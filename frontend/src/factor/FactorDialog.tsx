@@ -1,3 +1,5 @@
+import { ownersLanguage } from "../language/language";
+import { Spoken, translator } from "../language/translate";
 import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
@@ -10,22 +12,25 @@ import { FactorForm } from "./FactorForm";
 export function FactorDialog() {
   if (!challenge.value) return null;
   const { need, attempt, cancel } = challenge.value;
+  const t = translator(ownersLanguage());
   return (
-    <Dialog
-      title={need.summary?.title ?? "Confirm this change"}
-      wide={(need.summary?.rows.length ?? 0) > 4}
-      onClose={cancel}
-    >
-      {need.summary && <Summary summary={need.summary} />}
-      <AnswerBar>
-        {need.factors?.length ? (
-          <FactorForm factors={need.factors} focus onFactor={attempt}>
-            <Button onClick={cancel}>Cancel</Button>
-          </FactorForm>
-        ) : (
-          <Notice tone="warn">This needs a passkey. Add one in Settings, then try again.</Notice>
-        )}
-      </AnswerBar>
-    </Dialog>
+    <Spoken.Provider value={t.language}>
+      <Dialog
+        title={need.summary ? t.host(need.summary.title) : t("Confirm this change")}
+        wide={(need.summary?.rows.length ?? 0) > 4}
+        onClose={cancel}
+      >
+        {need.summary && <Summary summary={need.summary} />}
+        <AnswerBar>
+          {need.factors?.length ? (
+            <FactorForm factors={need.factors} focus onFactor={attempt}>
+              <Button onClick={cancel}>{t("Cancel")}</Button>
+            </FactorForm>
+          ) : (
+            <Notice tone="warn">{t("This needs a passkey. Add one in Settings, then try again.")}</Notice>
+          )}
+        </AnswerBar>
+      </Dialog>
+    </Spoken.Provider>
   );
 }

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import type { FactorKind } from "../api/types";
+import { useT } from "../language/translate";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/Choice";
 import { Form } from "../ui/Form";
@@ -10,20 +11,23 @@ import { Problem } from "../ui/Notice";
 import { PasskeyWait } from "./PasskeyWait";
 import { useAttempt } from "./useAttempt";
 
-export const factorNames: Record<FactorKind, string> = { passkey: "Passkey", pin: "PIN", passphrase: "Passphrase" };
+export const factorNames = { passkey: "Passkey", pin: "PIN", passphrase: "Passphrase" } as const;
 
 interface Props {
   /** Best first, and at least one. */
   factors: FactorKind[];
   /** Takes the keyboard when it appears. */
   focus: boolean;
+  /** A field to fill in beside the factor. */
+  also?: ComponentChildren;
   onFactor: (options: Options) => Promise<unknown>;
   /** The button that says no. */
   children: ComponentChildren;
 }
 
 /** Asks for one of the offered factors. */
-export function FactorForm({ factors, focus, onFactor, children }: Props) {
+export function FactorForm({ factors, focus, also, onFactor, children }: Props) {
+  const t = useT();
   const [chosen, setChosen] = useState<FactorKind>();
   const [typed, setTyped] = useState<{ kind: FactorKind; secret: string }>();
   const attempt = useAttempt();
@@ -47,17 +51,19 @@ export function FactorForm({ factors, focus, onFactor, children }: Props) {
 
   function submit() {
     setTried(true);
-    attempt.run((options) => onFactor({ ...options, factor: kind === "passkey" ? { kind } : { kind, secret } }));
+    attempt.run((options) => onFactor({ ...options, factor: { kind, secret, locale: t.language } }));
   }
 
+  const prompt = kind === "pin" ? t("Your PIN") : t("Your passphrase");
   if (attempt.page) return <PasskeyWait page={attempt.page} onCancel={attempt.cancel} />;
   return (
     <Form class="factor stack tight" onSubmit={submit}>
+      {also}
       {factors.length > 1 && (
         <Segments
-          label="Confirm with"
+          label={t("Confirm with")}
           value={kind}
-          options={factors.map((value) => ({ value, label: factorNames[value] }))}
+          options={factors.map((value) => ({ value, label: t(factorNames[value]) }))}
           onChange={(value) => {
             setChosen(value);
             attempt.clear();
@@ -69,8 +75,8 @@ export function FactorForm({ factors, focus, onFactor, children }: Props) {
           <input
             ref={input}
             type="password"
-            aria-label={`Your ${kind === "pin" ? "PIN" : kind}`}
-            placeholder={`Your ${kind === "pin" ? "PIN" : kind}`}
+            aria-label={prompt}
+            placeholder={prompt}
             aria-invalid={Boolean(attempt.error)}
             autocomplete="off"
             required
@@ -85,7 +91,7 @@ export function FactorForm({ factors, focus, onFactor, children }: Props) {
           busy={attempt.busy}
           focus={focused && kind === "passkey" && (tried || !chosen)}
         >
-          {kind === "passkey" ? "Confirm with passkey" : "Confirm"}
+          {kind === "passkey" ? t("Confirm with passkey") : t("Confirm")}
         </Button>
         <span class="spacer" />
         {children}

@@ -1,4 +1,5 @@
 import type { Confirmation, Terms } from "../api/types";
+import { useT } from "../language/translate";
 import { Foreign } from "../summary/Foreign";
 import { Checkbox } from "../ui/Choice";
 import { Conditions, firstLimits, LimitFields } from "./fields";
@@ -14,6 +15,7 @@ interface Props {
 
 /** Offers a grant with a confirmation. Its terms are on screen whenever they would be sent. */
 export function AlsoAllow({ confirmation: { caller, tool, folders }, terms, locked, onChange }: Props) {
+  const t = useT();
   const suggested = folders.map(({ argument, folder }) => ({ argument, under: folder }));
   return (
     <fieldset class="also-allow" disabled={locked}>
@@ -21,14 +23,13 @@ export function AlsoAllow({ confirmation: { caller, tool, folders }, terms, lock
         checked={Boolean(terms)}
         onChange={(on) => onChange(on ? { ...firstLimits, constraints: suggested } : undefined)}
       >
-        {terms ? (
-          <>
-            Also allow {caller} to use <Foreign text={tool} /> without asking,{" "}
-            {terms.constraints.length > 0 ? "within these limits" : <Conditions constraints={[]} />}
-          </>
-        ) : (
-          "Also allow…"
-        )}
+        {terms
+          ? t.parts("Also allow {caller} to use {tool} without asking, {limits}", {
+              caller,
+              tool: <Foreign text={tool} />,
+              limits: terms.constraints.length > 0 ? t("within these limits") : t("with any arguments"),
+            })
+          : t("Also allow…")}
       </Checkbox>
       {terms && (
         <div class="terms">
@@ -43,7 +44,7 @@ export function AlsoAllow({ confirmation: { caller, tool, folders }, terms, lock
                 checked={others.length < terms.constraints.length}
                 onChange={(on) => onChange({ ...terms, constraints: on ? [...others, constraint] : others })}
               >
-                Only <Conditions constraints={[constraint]} />
+                {t.parts("Only {condition}", { condition: <Conditions constraints={[constraint]} /> })}
               </Checkbox>
             );
           })}

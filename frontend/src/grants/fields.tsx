@@ -1,33 +1,35 @@
 import type { Client, Constraint, Limits } from "../api/types";
+import { useT } from "../language/translate";
 import { Foreign } from "../summary/Foreign";
 import { Checkbox, Select } from "../ui/Choice";
-import { count } from "../ui/format";
 
-const durations = new Map([
+const durations = [
   [600, "10 minutes"],
   [3600, "One hour"],
   [8 * 3600, "8 hours"],
   [24 * 3600, "One day"],
   [7 * 24 * 3600, "One week"],
   [0, "Until revoked"],
-]);
+] as const;
 const counts = [1, 5, 10, 25, 100, 1000, 0];
 
 export const firstLimits: Limits = { seconds: 3600, count: 0 };
 
 export function LimitFields<T extends Limits>({ value, onChange }: { value: T; onChange: (value: T) => void }) {
+  const t = useT();
+  const calls = (n: number) => (n === 1 ? t("1 call") : t("{count} calls", { count: n.toLocaleString(t.language) }));
   return (
     <>
       <Select
-        label="For"
+        label={t("For")}
         value={String(value.seconds)}
-        options={[...durations].map(([seconds, label]) => ({ value: String(seconds), label }))}
+        options={durations.map(([seconds, label]) => ({ value: String(seconds), label: t(label) }))}
         onChange={(seconds) => onChange({ ...value, seconds: Number(seconds) })}
       />
       <Select
-        label="At most"
+        label={t("At most")}
         value={String(value.count)}
-        options={counts.map((n) => ({ value: String(n), label: n ? count(n, "call") : "No limit" }))}
+        options={counts.map((n) => ({ value: String(n), label: n ? calls(n) : t("No limit") }))}
         onChange={(n) => onChange({ ...value, count: Number(n) })}
       />
     </>
@@ -66,14 +68,17 @@ export function ToolChoice({ tools, chosen, onChange }: ToolProps) {
 
 /** Finishes a sentence about what a grant covers. */
 export function Conditions({ constraints }: { constraints: Constraint[] }) {
-  if (constraints.length === 0) return <>with any arguments</>;
+  const t = useT();
+  if (constraints.length === 0) return t("with any arguments");
   return (
     <>
       {constraints.map(({ argument, under, equals }, i) => (
         <span key={i}>
-          {i === 0 ? "where " : " and "}
-          <Foreign text={argument} /> is {under && "under "}
-          <Foreign text={under || JSON.stringify(equals)} />
+          {i === 0 ? `${t("where")} ` : ` ${t("and")} `}
+          {t.parts(under ? "{argument} is under {value}" : "{argument} is {value}", {
+            argument: <Foreign text={argument} />,
+            value: <Foreign text={under || JSON.stringify(equals)} />,
+          })}
         </span>
       ))}
     </>

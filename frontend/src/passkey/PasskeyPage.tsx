@@ -1,6 +1,8 @@
 import { browserSupportsWebAuthn } from "@simplewebauthn/browser";
 import { Fingerprint } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { languageOf, ownersLanguage } from "../language/language";
+import { Spoken, translator, useT } from "../language/translate";
 import { AnswerBar } from "../summary/AnswerBar";
 import { Summary } from "../summary/Summary";
 import { Button } from "../ui/Button";
@@ -12,10 +14,13 @@ import { Panel } from "../ui/Panel";
 import { useAction } from "../ui/useAction";
 import { type Ceremony, cancel, confirm, enrol, load } from "./ceremony";
 
+type Ending = "Passkey added" | "Confirmed" | "Cancelled";
+
 export function PasskeyPage() {
   const [ceremony, setCeremony] = useState<Ceremony>();
   const [error, setError] = useState<string>();
-  const [ending, setEnding] = useState<string>();
+  const [ending, setEnding] = useState<Ending>();
+  const t = translator(languageOf(ceremony?.summary.locale) ?? ownersLanguage());
 
   useEffect(() => {
     load().then(setCeremony, (failure: Error) => setError(failure.message));
@@ -27,13 +32,25 @@ export function PasskeyPage() {
     return () => clearTimeout(timer);
   }, [ending]);
 
-  if (ending) return <Panel title={ending} about="You can close this tab and go back to Wicket." />;
-  if (!ceremony)
-    return <Panel title="Wicket">{error ? <Problem message={error} /> : <Progress>Loading…</Progress>}</Panel>;
-  return <Prompt ceremony={ceremony} onEnd={setEnding} />;
+  useEffect(() => {
+    document.documentElement.lang = t.language;
+  }, [t.language]);
+
+  return (
+    <Spoken.Provider value={t.language}>
+      {ending ? (
+        <Panel title={t(ending)} about={t("You can close this tab and go back to Wicket.")} />
+      ) : ceremony ? (
+        <Prompt ceremony={ceremony} onEnd={setEnding} />
+      ) : (
+        <Panel title="Wicket">{error ? <Problem message={error} /> : <Progress>{t("Loading…")}</Progress>}</Panel>
+      )}
+    </Spoken.Provider>
+  );
 }
 
-function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; onEnd: (ending: string) => void }) {
+function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; onEnd: (ending: Ending) => void }) {
+  const t = useT();
   const [code, setCode] = useState("");
   const attempt = useAction();
   const cancelling = useAction();
@@ -53,8 +70,8 @@ function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; on
   return (
     <Panel
       wide
-      title={summary.title}
-      about={kind === "confirm" ? "Your passkey confirms exactly this, once." : undefined}
+      title={t.host(summary.title)}
+      about={kind === "confirm" ? t("Your passkey confirms exactly this, once.") : undefined}
     >
       <Form class="card confirmation" onSubmit={() => attempt.run(begin)}>
         <Summary summary={summary} />
@@ -62,15 +79,15 @@ function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; on
           {!supported && (
             <>
               <Notice tone="warn">
-                This browser cannot use passkeys. Open this address in Chrome, Edge, Firefox or Safari.
+                {t("This browser cannot use passkeys. Open this address in Chrome, Edge, Firefox or Safari.")}
               </Notice>
               <Copyable name="address" text={location.href} />
             </>
           )}
           {supported && kind === "enrol" && (
             <Field
-              label="Code"
-              hint="The six digits shown in Wicket."
+              label={t("Code")}
+              hint={t("The six digits shown in Wicket.")}
               mono
               numeric
               focus
@@ -82,11 +99,11 @@ function Prompt({ ceremony: { kind, summary }, onEnd }: { ceremony: Ceremony; on
           <div class="row apart">
             {supported && (
               <Button submit look="primary" icon={Fingerprint} busy={attempt.busy}>
-                {kind === "enrol" ? "Create passkey" : "Confirm with passkey"}
+                {kind === "enrol" ? t("Create passkey") : t("Confirm with passkey")}
               </Button>
             )}
             <Button busy={cancelling.busy} onClick={() => cancelling.run(giveUp)}>
-              Cancel
+              {t("Cancel")}
             </Button>
           </div>
         </AnswerBar>

@@ -1,8 +1,9 @@
-import { FileUp, RefreshCw } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { RefreshCw } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { href, navigate } from "../shell/route";
 import { Button } from "../ui/Button";
+import { FileButton } from "../ui/FileButton";
 import { Progress } from "../ui/Notice";
 import { Screen } from "../ui/Screen";
 import { StartFailure } from "./Failure";
@@ -11,13 +12,6 @@ import { ReviewForm } from "./ReviewForm";
 export function ReviewScreen({ name }: { name: string }) {
   const [defaults, setDefaults] = useState<string>();
   const review = useQuery("server.inspect", { name, defaults });
-  const picker = useRef<HTMLInputElement>(null);
-
-  async function load(input: HTMLInputElement) {
-    const file = input.files?.[0];
-    if (file) setDefaults(await file.text());
-    input.value = "";
-  }
 
   function retry() {
     // The file may be what the host refused.
@@ -32,13 +26,12 @@ export function ReviewScreen({ name }: { name: string }) {
       back={{ href: href("servers", name), label: name }}
       actions={
         <>
-          <Button icon={FileUp} onClick={() => picker.current?.click()}>
+          <FileButton accept=".yaml,.yml" onFile={(file) => file.text().then(setDefaults)}>
             Load mcplet.yaml
-          </Button>
+          </FileButton>
           <Button icon={RefreshCw} busy={review.loading} onClick={retry}>
             Check again
           </Button>
-          <input ref={picker} type="file" accept=".yaml,.yml" hidden onChange={(event) => load(event.currentTarget)} />
         </>
       }
     >

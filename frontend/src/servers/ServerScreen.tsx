@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { href, navigate } from "../shell/route";
-import { ForeignBlock } from "../summary/Foreign";
+import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Copyable } from "../ui/Copyable";
 import { Dialog, FormDialog } from "../ui/Dialog";
@@ -57,6 +57,12 @@ export function ServerScreen({ name }: { name: string }) {
                   {server.reviewed
                     ? `${count(server.unreviewed, "tool awaits", "tools await")} your review, and cannot be called until then.`
                     : "No caller can reach this server until you review it."}
+                </Notice>
+              )}
+              {server.lacks.length > 0 && (
+                <Notice tone="warn">
+                  The vault has no <Foreign text={server.lacks.join(", ")} /> yet. The server’s first call will ask you
+                  in a form, or you can <a href={href("vault")}>go to the vault</a> now.
                 </Notice>
               )}
               {server.sign_in === "needed" ? (

@@ -80,6 +80,7 @@ function ServerLink({ server }: { server: ServerState }) {
         ) : (
           server.trouble && <Badge tone="bad">Failed</Badge>
         )}
+        {server.lacks.length > 0 && <Badge tone="warn">Lacks a secret</Badge>}
         {server.develop && <Badge>In development</Badge>}
         {!server.reviewed && <Badge tone="warn">Needs review</Badge>}
         {server.reviewed && server.unreviewed > 0 && <Badge tone="warn">{server.unreviewed} to review</Badge>}

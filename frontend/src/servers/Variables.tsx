@@ -33,7 +33,7 @@ export function environment(variables: Variable[], vault: Entry[]) {
     if (entries.has(entry) || vault.some((existing) => existing.name === entry)) {
       throw new Error(`There is already an entry called ${entry}. Choose it, or give the new one another name.`);
     }
-    entries.set(entry, variable.value);
+    if (variable.value) entries.set(entry, variable.value);
   }
   return { env: Object.fromEntries(env), secrets: Object.fromEntries(secrets), entries: Object.fromEntries(entries) };
 }
@@ -81,7 +81,8 @@ export function Variables({ noun, variables, vault, onChange }: Props) {
                     onInput={set("newEntry")}
                   />
                   <SecretField
-                    hint={noun === "Header" && "The whole value, with any “Bearer ” before it."}
+                    hint={`${noun === "Header" ? "The whole value, with any “Bearer ” before it. " : ""}If you leave it empty, the first call asks you.`}
+                    optional
                     label="Secret value"
                     value={variable.value}
                     onInput={set("value")}

@@ -1,7 +1,9 @@
+import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { join } from "shlex";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
+import { languageChoice, languageChoices } from "../language/language";
 import { Button } from "../ui/Button";
 import { optionsOf, Segments } from "../ui/Choice";
 import { CommandField, commandWords } from "../ui/CommandField";
@@ -9,8 +11,9 @@ import { Facts } from "../ui/Facts";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Notice";
 import { Loaded, Screen, Section } from "../ui/Screen";
-import { chooseTheme, currentTheme, themes } from "../ui/theme";
+import { theme, themes } from "../ui/theme";
 import { useAction } from "../ui/useAction";
+import { Authenticator } from "./Authenticator";
 import { Network } from "./Network";
 import { Passkeys } from "./Passkeys";
 import { Quit } from "./Quit";
@@ -24,16 +27,20 @@ export function Settings() {
   return (
     <Screen title="Settings">
       <Loaded query={factors}>
-        {({ passkeys, pin }) => (
+        {({ passkeys, pin, totp }) => (
           <>
             <Passkeys passkeys={passkeys} />
             <Secrets pin={pin} />
+            <Authenticator enrolled={totp} />
           </>
         )}
       </Loaded>
-      <Section
-        title="Theme"
-        actions={<Segments label="Theme" value={currentTheme()} options={optionsOf(themes)} onChange={chooseTheme} />}
+      <Preference title="Theme" choice={theme} labels={themes} />
+      <Preference
+        title="Language"
+        about="Of confirmations, forms and the passkey page."
+        choice={languageChoice}
+        labels={languageChoices}
       />
       <Section
         title="Browser"
@@ -57,6 +64,21 @@ export function Settings() {
       <Quit />
     </Screen>
   );
+}
+
+interface PreferenceProps<T extends string> {
+  title: string;
+  about?: string;
+  choice: Signal<T>;
+  labels: Record<T, string>;
+}
+
+function Preference<T extends string>({ title, about, choice, labels }: PreferenceProps<T>) {
+  function choose(value: T) {
+    choice.value = value;
+  }
+  const control = <Segments label={title} value={choice.value} options={optionsOf(labels)} onChange={choose} />;
+  return <Section title={title} about={about} actions={control} />;
 }
 
 function Browser({ saved }: { saved: string }) {

@@ -1,12 +1,14 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Activity } from "../activity/Activity";
 import type { Confirmation } from "../api/types";
-import { type Query, useQuery } from "../api/useQuery";
+import type { Query } from "../api/useQuery";
 import { Clients } from "../clients/Clients";
 import { Confirmations } from "../confirmations/Confirmations";
+import { isForm, needsAnswer, useWaiting, type Waiting } from "../confirmations/waiting";
 import { Console } from "../console/Console";
 import { Guide } from "../demo/Guide";
 import { inDemo } from "../entrance/arrival";
+import { Forms } from "../forms/Forms";
 import { MoveIn } from "../moving/MoveIn";
 import { ReviewScreen } from "../servers/ReviewScreen";
 import { ServerScreen } from "../servers/ServerScreen";
@@ -18,9 +20,9 @@ import { href, route } from "./route";
 import { Sidebar } from "./Sidebar";
 
 export function Shell() {
-  // A confirmation lists the factors that would do, and those are policy.
-  const confirmations = useQuery("confirmation.list", {}, "confirmations", "policy");
-  const open = confirmations.data?.filter(({ state }) => state === "open").length ?? 0;
+  const confirmations = useWaiting();
+  const unanswered = confirmations.data?.filter(needsAnswer) ?? [];
+  const open = unanswered.length;
   const path = href(...route.value);
   const [place = "confirmations"] = route.value;
   const main = useRef<HTMLElement>(null);
@@ -37,7 +39,8 @@ export function Shell() {
     if (path) main.current?.focus();
   }, [path]);
 
-  const waiting = `${count(open, "call needs", "calls need")} your answer`;
+  const noun = unanswered.every(isForm) ? "form" : unanswered.some(isForm) ? "request" : "call";
+  const waiting = `${count(open, `${noun} needs`, `${noun}s need`)} your answer`;
   return (
     <div class="shell">
       <Sidebar place={place === "move-in" ? "servers" : place} open={open} />
@@ -58,11 +61,12 @@ export function Shell() {
   );
 }
 
-function screenAt([place, name, page, tool]: string[], confirmations: Query<Confirmation[]>) {
+function screenAt([place, name, page, tool]: string[], confirmations: Query<Waiting[]>) {
+  const calls = confirmations.data?.filter((item): item is Confirmation => !isForm(item)) ?? [];
   switch (place) {
     case "servers":
       if (!name) return <Servers />;
-      if (page === "console" && tool) return <Console server={name} name={tool} held={confirmations.data ?? []} />;
+      if (page === "console" && tool) return <Console server={name} name={tool} held={calls} />;
       return page === "review" ? <ReviewScreen name={name} /> : <ServerScreen name={name} />;
     case "move-in":
       return <MoveIn first={name === "first"} />;
@@ -70,12 +74,14 @@ function screenAt([place, name, page, tool]: string[], confirmations: Query<Conf
       return <Clients />;
     case "vault":
       return <Vault />;
+    case "forms":
+      return <Forms />;
     case "activity":
       return <Activity />;
     case "settings":
       return <Settings />;
     default:
-      if (place === "guide" && inDemo.value) return <Guide confirmations={confirmations.data ?? []} />;
-      return <Confirmations query={confirmations} />;
+      if (place === "guide" && inDemo.value) return <Guide confirmations={calls} />;
+      return <Confirmations query={confirmations} started={name} />;
   }
 }

@@ -1,4 +1,4 @@
-import { Activity, Bot, Compass, KeyRound, Lock, Server, Settings, ShieldCheck } from "lucide-preact";
+import { Activity, Bot, ClipboardList, Compass, KeyRound, Lock, Server, Settings, ShieldCheck } from "lucide-preact";
 import { call, closeSession } from "../api/session";
 import { inDemo } from "../entrance/arrival";
 import logo from "../logo.svg?inline";
@@ -13,6 +13,7 @@ const places = [
   { id: "servers", label: "Servers", Icon: Server },
   { id: "clients", label: "Clients", Icon: Bot },
   { id: "vault", label: "Vault", Icon: KeyRound },
+  { id: "forms", label: "Forms", Icon: ClipboardList },
   { id: "activity", label: "Activity", Icon: Activity },
   { id: "settings", label: "Settings", Icon: Settings },
 ];

@@ -1,12 +1,14 @@
 import { ArrowDown } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { useT } from "../language/translate";
 
 /** The overlap, in pixels, that is put down to rounding. */
 const slack = 4;
 
 /** The controls under a summary. They stay in view, and say so when they cover some of it. */
 export function AnswerBar({ children }: { children: ComponentChildren }) {
+  const t = useT();
   const ref = useRef<HTMLElement>(null);
   const [covering, setCovering] = useState(false);
 
@@ -34,7 +36,7 @@ export function AnswerBar({ children }: { children: ComponentChildren }) {
       {covering && (
         <span class="more badge warn">
           <ArrowDown aria-hidden />
-          There is more below
+          {t("There is more below")}
         </span>
       )}
       {children}

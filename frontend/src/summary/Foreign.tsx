@@ -2,7 +2,7 @@
 // host's own words never use, and it cannot reorder the text around it.
 
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { count } from "../ui/format";
+import { useT } from "../language/translate";
 import { blocks, measure, spellOut, splitEscapes } from "./text";
 
 /** A name or a short phrase. */
@@ -24,6 +24,7 @@ interface BlockProps {
 
 /** A value of any length, whole. A long one scrolls, and says how long it is. */
 export function ForeignBlock({ text, label, literal, follow }: BlockProps) {
+  const t = useT();
   const scroller = useRef<HTMLElement>(null);
   const box = follow && scroller.current;
   const atEnd = !box || box.scrollHeight - box.scrollTop - box.clientHeight < 4;
@@ -39,6 +40,7 @@ export function ForeignBlock({ text, label, literal, follow }: BlockProps) {
   );
   const style = literal ? "foreign value literal" : "foreign value";
   if (lines <= 8 && characters <= 480) return <div class={style}>{content}</div>;
+  const size = { lines: lines.toLocaleString(t.language), characters: characters.toLocaleString(t.language) };
   return (
     <div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets the keyboard scroll only what has a tabindex. */}
@@ -46,7 +48,7 @@ export function ForeignBlock({ text, label, literal, follow }: BlockProps) {
         {content}
       </section>
       <p class="about">
-        {count(lines, "line")}, {count(characters, "character")}
+        {lines === 1 ? t("1 line, {characters} characters", size) : t("{lines} lines, {characters} characters", size)}
       </p>
     </div>
   );

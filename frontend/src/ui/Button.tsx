@@ -1,6 +1,7 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useT } from "../language/translate";
 import { useFocus } from "./useFocus";
 
 interface Props {
@@ -40,6 +41,7 @@ export function Spinner() {
 }
 
 export function CopyButton({ text, label, children }: { text: string; label?: string; children?: string }) {
+  const t = useT();
   const [outcome, setOutcome] = useState<"Copied" | "Could not copy">();
   useEffect(() => {
     if (!outcome) return;
@@ -58,7 +60,7 @@ export function CopyButton({ text, label, children }: { text: string; label?: st
 
   return (
     <Button icon={outcome === "Copied" ? Check : Copy} label={outcome ? undefined : label} onClick={copy}>
-      <span aria-live="polite">{outcome ?? children ?? "Copy"}</span>
+      <span aria-live="polite">{outcome ? t(outcome) : (children ?? t("Copy"))}</span>
     </Button>
   );
 }

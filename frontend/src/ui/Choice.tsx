@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
+import { Problem } from "./Notice";
 
 export interface Option<T> {
   value: T;
@@ -14,7 +15,7 @@ interface Props<T> {
   onChange: (value: T) => void;
 }
 
-type SelectProps<T> = Omit<Props<T>, "label"> & { label: ComponentChildren; hint?: ComponentChildren };
+type SelectProps<T> = Omit<Props<T>, "label"> & { label: ComponentChildren; hint?: ComponentChildren; error?: string };
 
 /** The options of a record from value to label. */
 export function optionsOf<T extends string>(labels: Record<T, string>): Option<T>[] {
@@ -22,7 +23,7 @@ export function optionsOf<T extends string>(labels: Record<T, string>): Option<T
 }
 
 /** A drop-down list. It is disabled when there is nothing else to choose. */
-export function Select<T extends string>({ label, value, options, hint, onChange }: SelectProps<T>) {
+export function Select<T extends string>({ label, value, options, hint, error, onChange }: SelectProps<T>) {
   const id = useId();
   return (
     <div class="field">
@@ -30,7 +31,8 @@ export function Select<T extends string>({ label, value, options, hint, onChange
       <select
         id={id}
         value={value}
-        aria-describedby={hint ? `${id}-about` : undefined}
+        aria-invalid={Boolean(error)}
+        aria-describedby={hint || error ? `${id}-about` : undefined}
         disabled={options.every((option) => option.disabled || option.value === value)}
         onChange={(event) => onChange(event.currentTarget.value as T)}
       >
@@ -40,9 +42,9 @@ export function Select<T extends string>({ label, value, options, hint, onChange
           </option>
         ))}
       </select>
-      {hint && (
+      {(hint || error) && (
         <div id={`${id}-about`} class="about">
-          {hint}
+          {error ? <Problem message={error} /> : hint}
         </div>
       )}
     </div>

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useT } from "../language/translate";
 import { Button } from "./Button";
 import { Form } from "./Form";
 import { Problem } from "./Notice";
@@ -17,6 +18,7 @@ interface Props {
 export function Dialog({ title, wide, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
+  const t = useT();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -25,10 +27,10 @@ export function Dialog({ title, wide, onClose, children }: Props) {
   }, []);
 
   return (
-    <dialog ref={ref} class={wide ? "wide" : undefined} aria-labelledby={id} onCancel={onClose}>
+    <dialog ref={ref} lang={t.language} class={wide ? "wide" : undefined} aria-labelledby={id} onCancel={onClose}>
       <header>
         <h2 id={id}>{title}</h2>
-        <Button look="quiet" icon={X} label="Close" onClick={onClose} />
+        <Button look="quiet" icon={X} label={t("Close")} onClick={onClose} />
       </header>
       <div class="stack">{children}</div>
     </dialog>

@@ -1,6 +1,7 @@
 import { Eye, EyeOff } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
+import { useT } from "../language/translate";
 import { Button } from "./Button";
 import { Problem } from "./Notice";
 import { useFocus } from "./useFocus";
@@ -17,6 +18,8 @@ interface Props {
   optional?: boolean;
   mono?: boolean;
   numeric?: boolean;
+  keyboard?: "email" | "url";
+  readOnly?: boolean;
   focus?: boolean;
 }
 
@@ -38,7 +41,8 @@ export function Field(props: Props) {
         value={props.value}
         placeholder={props.placeholder}
         autocomplete={props.autocomplete ?? "off"}
-        inputMode={props.numeric ? "numeric" : undefined}
+        inputMode={props.numeric ? "numeric" : props.keyboard}
+        readOnly={props.readOnly}
         required={!props.optional}
         aria-invalid={Boolean(error)}
         aria-describedby={`${id}-about`}
@@ -54,12 +58,23 @@ export function Field(props: Props) {
 interface SecretProps extends Props {
   /** The text of a file that is parsed, so that a last line break does not matter. */
   file?: boolean;
+  /** Enter submits its form, as in a password input. Shift+Enter still breaks the line. */
+  submits?: boolean;
 }
 
 /** A masked value. It is a textarea because a password input drops the line breaks of a pasted key. */
-export function SecretField({ label, value, onInput, focus, hint, optional, file }: SecretProps) {
+export function SecretField({ label, value, onInput, focus, hint, error, optional, file, submits }: SecretProps) {
+  const t = useT();
   const id = useId();
   const [shown, setShown] = useState(false);
+  const about = !file && value.endsWith("\n") ? t("It ends with a line break, which is kept.") : hint;
+
+  function submitOnEnter(event: KeyboardEvent) {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    (event.currentTarget as HTMLTextAreaElement).form?.requestSubmit();
+  }
+
   return (
     <div class="field">
       <label for={id}>{label}</label>
@@ -74,16 +89,21 @@ export function SecretField({ label, value, onInput, focus, hint, optional, file
           value={value}
           autocomplete="off"
           required={!optional}
+          aria-invalid={Boolean(error)}
+          aria-describedby={`${id}-about`}
+          onKeyDown={submits ? submitOnEnter : undefined}
           onInput={(event) => onInput(event.currentTarget.value)}
         />
         <Button
           look="quiet"
           icon={shown ? EyeOff : Eye}
-          label={shown ? "Hide" : "Show"}
+          label={shown ? t("Hide") : t("Show")}
           onClick={() => setShown(!shown)}
         />
       </div>
-      <div class="about">{!file && value.endsWith("\n") ? "It ends with a line break, which is kept." : hint}</div>
+      <div id={`${id}-about`} class="about">
+        {error ? <Problem message={error} /> : about}
+      </div>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useT } from "../language/translate";
 import { spellOut } from "../summary/text";
 import { Spinner } from "./Button";
 import { sentence } from "./format";
@@ -8,7 +9,7 @@ export type Tone = "neutral" | "good" | "warn" | "bad";
 
 /** A message from the host, with the commands in it set as code. */
 export function Sentence({ text }: { text: string }) {
-  const pieces = sentence(spellOut(text)).split(/`([^`]+)`/);
+  const pieces = sentence(spellOut(useT().host(text))).split(/`([^`]+)`/);
   return (
     <>
       {pieces.map((piece, i) =>

@@ -2,6 +2,7 @@ import { ChevronLeft, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Query } from "../api/useQuery";
+import { useT } from "../language/translate";
 import { Button } from "./Button";
 import { Problem, Progress } from "./Notice";
 
@@ -21,7 +22,7 @@ interface ScreenProps extends Omit<Props, "title"> {
 
 export function Screen({ title, about, actions, back, step, children }: ScreenProps) {
   return (
-    <div class="screen">
+    <div class="screen" lang={useT().language}>
       <header class="heading">
         <div>
           {back && (
@@ -75,15 +76,16 @@ export function Empty({ icon: Icon, title, about, actions }: Props & { icon?: Lu
 
 /** Draws a query's result, or its progress, or its failure with a way to try again. */
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ComponentChildren }) {
+  const t = useT();
   return (
     <>
       {query.error && (
         <div class="row">
           <Problem message={query.error} />
-          <Button onClick={query.reload}>Try again</Button>
+          <Button onClick={query.reload}>{t("Try again")}</Button>
         </div>
       )}
-      {query.data !== undefined ? children(query.data) : !query.error && <Progress>Loading…</Progress>}
+      {query.data !== undefined ? children(query.data) : !query.error && <Progress>{t("Loading…")}</Progress>}
     </>
   );
 }

@@ -24,6 +24,6 @@ export function duration(micros: number): string {
 
 /** The host's messages follow Go's style: no capital and no full stop. */
 export function sentence(message: string): string {
-  const capital = message.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
+  const capital = message.replace(/^\p{Ll}(?=\p{Ll}*[ ,])/u, (letter) => letter.toUpperCase());
   return /[.!?]$/.test(capital) ? capital : `${capital}.`;
 }

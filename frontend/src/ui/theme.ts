@@ -1,32 +1,9 @@
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
+import { preference } from "./preference";
 
 export const themes = { system: "System", light: "Light", dark: "Dark", contrast: "High contrast" };
-export type Theme = keyof typeof themes;
 
-const key = "wicket.theme";
-const theme = signal<Theme>(stored());
-
-function stored(): Theme {
-  try {
-    const name = localStorage.getItem(key);
-    return name && Object.hasOwn(themes, name) ? (name as Theme) : "system";
-  } catch {
-    return "system";
-  }
-}
-
-export function currentTheme(): Theme {
-  return theme.value;
-}
-
-export function chooseTheme(choice: Theme) {
-  theme.value = choice;
-  try {
-    localStorage.setItem(key, choice);
-  } catch {
-    // Where storage is blocked, the choice lasts until the page closes.
-  }
-}
+export const theme = preference("theme", themes);
 
 /** Keeps the page in the chosen theme, or in the system's as that changes. */
 export function followTheme() {

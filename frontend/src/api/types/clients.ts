@@ -11,15 +11,19 @@ export interface Client {
   pools: string[];
   /** It sees only a search tool and a call tool. */
   compact: boolean;
+  /** It sees the tool that asks for a form. */
+  forms: boolean;
   created: string;
 }
+
+export type Access = Pick<Client, "pools" | "compact" | "forms">;
 
 export interface ClientOperations {
   "pool.list": [None, Pool[]];
   "pool.add": [Pool, null];
   "pool.remove": [Named, null];
   "client.list": [None, Client[]];
-  "client.add": [Named & { pools: string[]; compact: boolean }, { name: string; token: string }];
-  "client.set": [Named & { pools: string[]; compact: boolean }, null];
+  "client.add": [Named & Access, { name: string; token: string }];
+  "client.set": [Named & Access, null];
   "client.remove": [Named, null];
 }

@@ -9,6 +9,7 @@
 
 import type { ClientOperations } from "./clients";
 import type { ConfirmationOperations } from "./confirmations";
+import type { FormOperations } from "./forms";
 import type { GrantOperations } from "./grants";
 import type { MovingOperations } from "./moving";
 import type { RecordOperations } from "./records";
@@ -21,6 +22,7 @@ import type { VaultOperations } from "./vault";
 
 export type * from "./clients";
 export type * from "./confirmations";
+export type * from "./forms";
 export type * from "./grants";
 export type * from "./moving";
 export type * from "./protocol";
@@ -35,6 +37,7 @@ export type * from "./vault";
 /** Each operation's input and result. */
 export type Operations = ClientOperations &
   ConfirmationOperations &
+  FormOperations &
   GrantOperations &
   MovingOperations &
   RecordOperations &

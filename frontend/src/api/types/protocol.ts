@@ -1,9 +1,13 @@
+import type { Risk } from "./forms";
+
 export type FactorKind = "passkey" | "pin" | "passphrase";
 
 export interface Factor {
   kind: FactorKind;
   /** The PIN or the passphrase. */
   secret?: string;
+  /** The language of any passkey page that the request opens. */
+  locale?: string;
 }
 
 /** A passkey page, or a server's sign-in page, that the host has opened in the system browser. Aborting the request closes it. */
@@ -46,6 +50,10 @@ export interface Summary {
   extras?: Row[];
   /** The host's warnings. */
   notes?: string[];
+  /** It is a form's: the labels are the host's too, and the prompt is the caller's purpose. */
+  form?: boolean;
+  risk?: Risk;
+  locale?: string;
 }
 
 export interface Row {

@@ -25,7 +25,8 @@ export interface AuditRecord {
   outcome: Outcome;
   /** For a refusal: VALIDATION_ERROR, RATE_LIMITED and so on. */
   code: string;
-  factor: FactorKind | "grant" | "";
+  /** "session" is a click on a form, and "authorization" a headless one. */
+  factor: FactorKind | `${FactorKind}+totp` | "grant" | "session" | "authorization" | "";
   /** Above 1 where a flood of refusals shares the record. */
   count: number;
   micros: number;

@@ -44,6 +44,8 @@ export interface ServerState extends Server {
   running: number;
   /** Sessions' folders that it was kept from. */
   withheld: string[];
+  /** The entries that its first call will ask for. */
+  lacks: string[];
   /** Why it last failed, if it has not started since. */
   trouble: string;
   sign_in: "" | "needed" | "done";

@@ -2,6 +2,8 @@ import type { Named, None } from "./protocol";
 
 export interface Factors {
   pin: "unset" | "set" | "disabled";
+  /** An authenticator app is enrolled. */
+  totp: boolean;
   passkeys: { id: string; name: string; created: string }[];
 }
 
@@ -19,6 +21,10 @@ export interface SettingsOperations {
   /** 6 to 64 characters. */
   "pin.set": [{ pin: string }, null];
   "pin.remove": [None, null];
+  /** Changes nothing. `qr` is a data: URL. */
+  "totp.offer": [None, { secret: string; qr: string }];
+  "totp.set": [{ secret: string; code: string }, null];
+  "totp.remove": [None, null];
   "passkey.add": [Named, null];
   "passkey.remove": [{ id: string }, null];
   /** At least 12 characters, as in setup and recover. */
