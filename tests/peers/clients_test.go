@@ -25,10 +25,11 @@ func TestEachClientUsesEveryFeature(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				w := w.Within(t)
 				c := s.start(t, w, w.AddClient(name), target...)
+				// First, or the server asks for roots amid a later call, whose progress a modern client would then miss.
+				answerQuestions(t, c, w.Dir)
 				useTools(t, c)
 				useResources(t, c, s.version)
 				usePrompts(t, c)
-				answerQuestions(t, c, w.Dir)
 				confirmAndCancel(t, w, c)
 				c.Close().WantOK()
 			})
