@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,13 +20,15 @@ const maxQuestions = 16
 
 // relay is what a Conn needs to send a server's own messages to the right caller, and to nobody else.
 type relay struct {
-	mu        sync.Mutex
-	sessions  map[*Session]bool
-	callers   []*Caller                     // those with a call in flight, oldest first
-	questions map[string]context.CancelFunc // those that a legacy server has open, by id
-	rooting   chan struct{}                 // closes when its first question for roots is answered
-	logLevel  string                        // as set on a legacy server
-	listens   map[string]*listening         // by URI, on a modern server
+	mu          sync.Mutex
+	sessions    map[*Session]bool
+	callers     []*Caller                     // those with a call in flight, oldest first
+	questions   map[string]context.CancelFunc // those that a legacy server has open, by id
+	rooting     chan struct{}                 // closes when its first question for roots is answered
+	asksAgain   chan struct{}                 // if set, closes when that question comes
+	missedRoots atomic.Bool                   // it asked when a modern client could not answer
+	logLevel    string                        // as set on a legacy server
+	listens     map[string]*listening         // by URI, on a modern server
 }
 
 // audience returns whom the server's next message is for, or nil. A shared server's
@@ -130,7 +133,10 @@ func (c *Conn) answer(request wire.Message) {
 	c.relay.questions = with(c.relay.questions, id, cancel)
 	crowded, answered := len(c.relay.questions) > maxQuestions, make(chan struct{})
 	if request.Method == "roots/list" && c.relay.rooting == nil {
-		c.relay.rooting = answered
+		if c.relay.rooting = answered; c.relay.asksAgain != nil {
+			close(c.relay.asksAgain)
+			c.relay.asksAgain = nil
+		}
 	}
 	go func() {
 		defer close(answered)
@@ -151,22 +157,6 @@ func (c *Conn) answer(request wire.Message) {
 		defer c.relay.mu.Unlock()
 		delete(c.relay.questions, id)
 	}()
-}
-
-// awaitRoots lets a server that asked for roots as it started take them in. Started
-// with its client, it would have had them long before the first call.
-func (c *Conn) awaitRoots() {
-	c.relay.mu.Lock()
-	rooting := c.relay.rooting
-	c.relay.mu.Unlock()
-	if rooting == nil {
-		return
-	}
-	select {
-	case <-rooting:
-		time.Sleep(50 * time.Millisecond) // nothing says when it has
-	case <-time.After(5 * time.Second):
-	}
 }
 
 // ask puts questions to a caller, records each, and returns their replies.
@@ -198,6 +188,7 @@ func (c *Conn) ask(ctx context.Context, caller *Caller, questions []Question) []
 			replies[i] = wire.Failure(jsonrpc.CodeMethodNotFound, refusal.Error())
 		} else if question.Method == "roots/list" && len(questions) == 1 {
 			replies[i] = wire.Reply{Result: []byte(`{"roots":[]}`)} // some servers do not start after an error
+			c.relay.missedRoots.Store(!c.server.Shared && caller != nil && caller.Modern)
 		}
 	}
 	return replies
@@ -233,14 +224,5 @@ func (c *Conn) WantLogs(ctx context.Context, level string) {
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 		defer cancel()
 		_, _ = c.exchange(ctx, Request{Method: "logging/setLevel", Params: wire.Object{{Name: "level", Value: wire.Quote(level)}}})
-	}
-}
-
-// RootsChanged tells the session's own servers that its roots have changed.
-func (s *Session) RootsChanged() {
-	for _, c := range s.Conns() {
-		if !c.server.Shared && !c.modern.Load() {
-			c.tell(wire.Request(nil, wire.RootsChanged, nil))
-		}
 	}
 }

@@ -37,6 +37,7 @@ func (c *Conn) Request(ctx context.Context, caller *Caller, r Request) (wire.Mes
 		r.Header = nil
 		if caller != nil {
 			c.WantLogs(ctx, caller.LogLevel)
+			c.offerRoots(ctx, caller)
 		}
 		return c.settle(c.exchange(ctx, r))
 	}

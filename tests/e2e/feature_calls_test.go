@@ -75,6 +75,17 @@ func TestAChangeOfRootsReachesOnlyTheClientsOwnProcess(t *testing.T) {
 	wantSame(t, "processes that were told", p.happened("roots"), 1)
 }
 
+func TestAServerThatAsksBetweenCallsGetsAModernClientsRootsAtTheNext(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Modern, wire.Legacy)
+	p.route("a")
+	c := p.dial("ada", "/a")
+	c.call("wonder", featureInput{})
+	harness.Await(t, "its question", func() bool { return p.happened("roots=0")+p.happened("roots=1") > 0 })
+	c.work("next")
+	p.await("roots=1", 1)
+}
+
 func TestSamplingIsOffUntilAllowed(t *testing.T) {
 	eachPairing(t, func(t *testing.T, p pairing) {
 		p.route("a")

@@ -49,6 +49,13 @@ func (p featurePlayer) note(event string) {
 	fmt.Fprintln(file, event)
 }
 
+// noteRoots asks for roots outside any call.
+func (p featurePlayer) noteRoots(session *mcp.ServerSession) {
+	if listed, err := session.ListRoots(context.Background(), nil); err == nil {
+		p.note(fmt.Sprint("roots=", len(listed.Roots)))
+	}
+}
+
 func (p featurePlayer) play(version string) {
 	p.note("start")
 	server := mcp.NewServer(&mcp.Implementation{Name: p.name}, &mcp.ServerOptions{
@@ -61,8 +68,11 @@ func (p featurePlayer) play(version string) {
 			p.note("subscribe")
 			return nil
 		},
-		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { p.note("roots") },
-		UnsubscribeHandler:      func(context.Context, *mcp.UnsubscribeRequest) error { p.note("unsubscribe"); return nil },
+		RootsListChangedHandler: func(_ context.Context, r *mcp.RootsListChangedRequest) {
+			p.note("roots")
+			go p.noteRoots(r.Session)
+		},
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { p.note("unsubscribe"); return nil },
 		CompletionHandler: func(_ context.Context, r *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
 			return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: []string{p.say(r.Params.Ref.Name + r.Params.Ref.URI)}}}, nil
 		},
@@ -123,6 +133,10 @@ func (p featurePlayer) addTools(server *mcp.Server) {
 	add("grow", harness.Read, func(context.Context, *mcp.CallToolRequest, featureInput) *mcp.CallToolResult {
 		server.AddPrompt(&mcp.Prompt{Name: "added"}, nil)
 		server.AddResource(&mcp.Resource{URI: "note://added", Name: "added"}, nil)
+		return nil
+	})
+	add("wonder", harness.Read, func(_ context.Context, r *mcp.CallToolRequest, _ featureInput) *mcp.CallToolResult {
+		time.AfterFunc(300*time.Millisecond, func() { p.noteRoots(r.Session) })
 		return nil
 	})
 	add("die", harness.Read, func(context.Context, *mcp.CallToolRequest, featureInput) *mcp.CallToolResult {
