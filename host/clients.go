@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -48,8 +47,11 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	if err := store.CheckName("a client", in.Name); err != nil {
 		return Token{}, err
 	}
+	if in.Kind != "" && in.Kind != catalog.External {
+		return Token{}, fmt.Errorf("a client's kind is %s, or none", catalog.External)
+	}
 	token := "wkt_" + rand.Text()
-	client := catalog.Client{Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
+	client := catalog.Client{Kind: in.Kind, Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
 		if err := o.checkFree(in.Name); err != nil {
 			return change{}, err
@@ -64,7 +66,7 @@ func (o Owner) AddClient(in Client) (Token, error) {
 // checkFree checks that no caller has a name.
 func (o Owner) checkFree(name string) error {
 	_, taken := o.catalog.Clients.Get(name)
-	if taken || slices.Contains([]string{ownerName, hostName, gate.ViewName, agent.ChatName}, strings.ToLower(name)) {
+	if taken || slices.Contains([]string{ownerName, hostName, gate.ViewName, agent.ChatName, agent.DirectorName}, strings.ToLower(name)) {
 		return fmt.Errorf("the name %q is taken; choose another", name)
 	}
 	return nil
@@ -119,6 +121,9 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 	if client.Compact {
 		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is shown", "a search tool and a call tool"))
 	}
+	if client.Kind == catalog.External {
+		c.summary.Rows = append(c.summary.Rows, confirm.Text("Is an external agent", "so it can give tasks to your agents, within its own pools"))
+	}
 	if client.Apps {
 		c.summary.Rows = append(c.summary.Rows, confirm.Text("Renders views", "so it can call the tools that are only for them"))
 	}
@@ -135,57 +140,12 @@ func (o Owner) RemoveClient(in Named) error {
 		client, err := find(o.catalog.Clients, "client", in.Name)
 		if client.Kind == catalog.Chat {
 			err = errors.New("chat is part of Wicket, and has no token; to limit it, take its pools away")
+		} else if client.Kind == catalog.Agent {
+			err = fmt.Errorf("that is an agent; remove it with `wicket agent remove %s`", in.Name)
 		}
 		return change{
 			name: "client remove", summary: titled("Remove client " + in.Name), writes: one(o.catalog.Clients.Delete(in.Name)),
 			then: func() { o.declineAll(func(s confirm.Summary) bool { return s.Caller == in.Name }) },
 		}, err
-	})
-}
-
-// Pools lists the pools.
-func (o Owner) Pools() []catalog.Pool { return o.catalog.Pools.All() }
-
-// AddPool adds a pool, or sets the rate of one that exists.
-func (o Owner) AddPool(pool catalog.Pool) error {
-	if err := store.CheckName("a pool", pool.Name); err != nil {
-		return err
-	}
-	if pool.Rate < 0 || pool.Rate > 1e6 {
-		return errors.New("a rate is up to 1,000,000 calls a second, or 0 for no limit")
-	}
-	return o.apply(func() (change, error) {
-		return change{
-			name: "pool add", summary: titled("Set up pool "+pool.Name, "Rate", DescribeRate(pool.Rate)), factors: confirm.AnyFactor,
-			writes: one(o.catalog.Pools.Put(pool.Name, pool)),
-		}, nil
-	})
-}
-
-// DescribeRate gives a rate in the shortest period that makes it whole, as it will have been typed.
-func DescribeRate(perSecond float64) string {
-	if perSecond == 0 {
-		return "no limit"
-	}
-	for i, period := range []string{"s", "min", "h"} {
-		if calls := perSecond * math.Pow(60, float64(i)); calls > 0.5 && math.Abs(calls-math.Round(calls)) < 1e-6 {
-			return fmt.Sprintf("%.0f/%s", calls, period)
-		}
-	}
-	return fmt.Sprintf("%.4g/s", perSecond)
-}
-
-// RemovePool removes a pool, also from its clients. Its tools are no longer routed.
-func (o Owner) RemovePool(in Named) error {
-	return o.apply(func() (change, error) {
-		_, err := find(o.catalog.Pools, "pool", in.Name)
-		c := change{name: "pool remove", summary: titled("Remove pool " + in.Name), writes: one(o.catalog.Pools.Delete(in.Name))}
-		for _, client := range o.catalog.Clients.All() {
-			if i := slices.Index(client.Pools, in.Name); i >= 0 {
-				client.Pools = slices.Delete(slices.Clone(client.Pools), i, i+1)
-				c.writes = append(c.writes, o.catalog.Clients.Put(client.Name, client))
-			}
-		}
-		return c, err
 	})
 }

@@ -19,10 +19,11 @@ const (
 	Records       Topic = "records"
 	Chats         Topic = "chats"
 	Views         Topic = "views"
+	Runs          Topic = "runs"
 )
 
 // pause bounds how often a busy host disturbs a screen with one topic.
-var pause = map[Topic]time.Duration{Confirmations: 0, Policy: 0, Views: 0, Records: 50 * time.Millisecond, Chats: 30 * time.Millisecond}
+var pause = map[Topic]time.Duration{Confirmations: 0, Policy: 0, Views: 0, Records: 50 * time.Millisecond, Chats: 30 * time.Millisecond, Runs: 100 * time.Millisecond}
 
 // events tells watchers of changes. News of one topic merges, so a slow watcher costs nothing.
 type events struct {

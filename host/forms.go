@@ -10,7 +10,6 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/gate"
 	"wicket/host/lsfa"
-	"wicket/host/upstream"
 	"wicket/store"
 )
 
@@ -50,22 +49,16 @@ func (h *Host) formsEndpoint() lsfa.Endpoint {
 			return formCaller(client), known
 		},
 		Unlocked: func(ctx context.Context, until time.Time) *lsfa.Broker {
-			s := h.spell.Load()
-			if s == nil && time.Now().Before(until) {
-				if s = h.awaitUnlock(ctx, gate.Call{Patience: until, Caller: upstream.Caller{Back: upstream.Nobody{}}}); s == nil {
-					h.turnedAway.Add(1)
-				}
+			if s := h.unlockedBy(ctx, until); s != nil {
+				return s.forms
 			}
-			if s == nil {
-				return nil
-			}
-			return s.forms
+			return nil
 		},
 	}
 }
 
 func formCaller(client catalog.Client) lsfa.Caller {
-	return lsfa.Caller{Name: client.Name, Profile: gate.WebUI}
+	return lsfa.Caller{Name: client.Name, Profile: gate.Profile(client)}
 }
 
 // Forms lists the forms that wait for the owner, oldest first.

@@ -10,12 +10,14 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"wicket/host/catalog"
 	"wicket/host/gate"
 	"wicket/host/gateway"
 	"wicket/host/home"
 	"wicket/host/loopback"
+	"wicket/host/upstream"
 	"wicket/host/wire"
 	"wicket/store"
 )
@@ -85,6 +87,7 @@ func (h *Host) Mount(mux *http.ServeMux) {
 	mux.Handle("/mcp/{server}", h.gateway)
 	mux.HandleFunc("GET "+loopback.FramesPath, h.serveRelay)
 	h.formsEndpoint().Mount(mux)
+	h.a2aEndpoint().Mount(mux)
 	mux.HandleFunc("POST "+verifyPath, func(w http.ResponseWriter, r *http.Request) {
 		if s := h.spell.Load(); s != nil {
 			s.gate.Verifier.ServeHTTP(w, r)
@@ -101,6 +104,7 @@ func (h *Host) Publish(address home.Address) error {
 	h.mu.Lock()
 	h.address = address
 	h.mu.Unlock()
+	h.resume()
 	return h.republish()
 }
 
@@ -170,6 +174,17 @@ func (h *Host) call(ctx context.Context, call gate.Call) wire.Reply {
 	}
 	h.turnedAway.Add(1)
 	return gate.Locked(call)
+}
+
+// unlockedBy returns the current spell, waiting for one until some time, or else nil.
+func (h *Host) unlockedBy(ctx context.Context, until time.Time) *spell {
+	s := h.spell.Load()
+	if s == nil && time.Now().Before(until) {
+		if s = h.awaitUnlock(ctx, gate.Call{Patience: until, Caller: upstream.Caller{Back: upstream.Nobody{}}}); s == nil {
+			h.turnedAway.Add(1)
+		}
+	}
+	return s
 }
 
 func (h *Host) awaitUnlock(ctx context.Context, call gate.Call) *spell {

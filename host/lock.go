@@ -72,6 +72,7 @@ func (h *Host) Unlock(key store.Key) error {
 	close(h.unlocked)
 	h.unlocked = make(chan struct{})
 	h.mu.Unlock()
+	h.resume()
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.announce()
@@ -101,6 +102,7 @@ func (h *Host) Lock() {
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
 		s.chats.Wait()
+		s.fleet.Wait()
 		s.views.Close()
 		s.forms.Close()
 		s.gate.Close()

@@ -62,6 +62,10 @@ func insider(kind catalog.Kind, name string) catalog.Client {
 func (o Owner) RemoveModel(in Named) error {
 	return o.apply(func() (change, error) {
 		_, err := find(o.models, "model", in.Name)
+		if slices.ContainsFunc(o.fleet.Agents.All(), func(d agent.Definition) bool { return d.Model == in.Name }) ||
+			slices.ContainsFunc(o.fleet.Schedules.All(), func(s agent.Schedule) bool { return s.Model == in.Name }) {
+			err = errors.New("an agent or a schedule uses that model; give it another first")
+		}
 		return change{name: "model remove", summary: titled("Remove model " + in.Name), writes: []store.Change{o.models.Delete(in.Name)}}, err
 	})
 }

@@ -44,6 +44,7 @@ type spell struct {
 	models   *store.Table[agent.Model]
 	chatting *store.Table[ChatSettings]
 	chats    *agent.Chats
+	fleet    *agent.Fleet
 	views    *views.Views
 
 	withheld withheld
@@ -94,7 +95,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	})
 	s.chats = s.newChats()
 	s.views, err = views.Load(s.life, vault, views.Options{Gate: s.gate, Changing: &s.changing, News: func() { h.events.send(Views) }})
-	return s, err
+	return s, errors.Join(err, s.loadFleet())
 }
 
 // commit makes changes and lets them take effect. The caller holds s.changing.
@@ -105,6 +106,7 @@ func (s *spell) commit(record *store.Record, changes ...store.Change) error {
 	s.entries.Refresh()
 	s.catalog.Refresh()
 	s.forms.Refresh()
+	s.fleet.Refresh()
 	s.announce()
 	return nil
 }

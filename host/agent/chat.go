@@ -186,28 +186,9 @@ func (c *Chat) toolOnly(m Message, allowed bool) error {
 
 // fail tells the owner why a turn ended, and leaves no call without a result.
 func (c *Chat) fail(cause error) {
-	if err := c.settle(); err != nil {
-		cause = errors.Join(cause, err)
-	}
+	c.replace(settled(c.all()))
 	text := cause.Error()
 	if c.add(Notice, text) != nil {
 		c.show(len(c.all()), Message{Role: Notice, Text: text})
 	}
-}
-
-// settle ends the calls that a stop or a crash left open.
-func (t *transcript) settle() error {
-	messages := t.all()
-	if len(messages) == 0 {
-		return nil
-	}
-	last := messages[len(messages)-1]
-	if !slices.ContainsFunc(last.Calls, func(c Call) bool { return c.State != Done }) {
-		return nil
-	}
-	last.Calls = slices.Clone(last.Calls)
-	for i := range last.Calls {
-		last.Calls[i].abandon()
-	}
-	return t.keep(len(messages)-1, last)
 }

@@ -39,6 +39,12 @@ func fit(messages []Message, budget int, secrets ...*redact.Matcher) ([]openai.C
 	return fitted, nil
 }
 
+// stepNotes are all that a model learns of a step, by whether it failed.
+var stepNotes = map[bool]string{
+	false: "\n[What the owner set to follow from this has been done.]",
+	true:  "\n[What the owner set to follow from this was declined or failed. Do not repeat this call.]",
+}
+
 // render returns messages as a model gets them, with each result cut to a limit, and their size.
 // They are redacted again, since the vault may have gained a secret that they hold.
 func render(messages []Message, limit int, secrets []*redact.Matcher) (sent []openai.ChatCompletionMessage, size int) {
@@ -53,6 +59,10 @@ func render(messages []Message, limit int, secrets []*redact.Matcher) (sent []op
 		message := openai.ChatCompletionMessage{Role: string(m.Role), Content: clean(m.Text)}
 		var results []openai.ChatCompletionMessage
 		for _, call := range m.Calls {
+			if call.Step {
+				results[len(results)-1].Content += stepNotes[call.Failed]
+				continue
+			}
 			arguments := call.Arguments
 			if !jsontext.Value(arguments).IsValid() { // which some endpoints would refuse for ever after
 				arguments = "{}"

@@ -93,12 +93,7 @@ func (cs *Chats) Open(id string) (*Chat, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n := len(messages); n > 0 { // which a crash may have cut short
-		for i := range messages[n-1].Calls {
-			messages[n-1].Calls[i].abandon()
-		}
-	}
-	return cs.hold(heading, messages)
+	return cs.hold(heading, settled(messages))
 }
 
 // hold is called with cs.mu held.
@@ -114,7 +109,7 @@ func (cs *Chats) hold(heading Heading, messages []Message) (*Chat, error) {
 	c.changes = func(at int, messages []Message) (changes []store.Change) {
 		// The message before may have been settled only in memory.
 		for i := max(0, at-1); i <= at; i++ {
-			if i == at || messages[at].Role == User {
+			if i == at || messages[at].Role != Assistant {
 				changes = append(changes, cs.messagesOf(heading.ID).Put(strconv.Itoa(i), messages[i]))
 			}
 		}

@@ -32,7 +32,11 @@ type loop struct {
 	maxSteps  int           // replies since the last user message
 	patience  time.Duration // with the owner, for each call
 
+	note string // for the owner, in each confirmation
+
 	// Each of these may be nil.
+	limit   func(catalog.Client) catalog.Client // narrows its caller
+	follow  func(done Call) []Call              // returns the owner's steps
 	own     func() []Tool
 	aside   func() string                        // added to the last user message
 	display func(tools, suggested string) string // chooses how to show a view
@@ -82,6 +86,9 @@ func (l *loop) step(ctx context.Context, messages []Message) error {
 	client, known := l.gate.Catalog.Directory().Clients[l.tokenHash]
 	if !known {
 		return errors.New("its caller has been removed")
+	}
+	if l.limit != nil {
+		client = l.limit(client)
 	}
 	own := l.ownTools()
 	request, err := l.request(client, own, messages)
@@ -170,7 +177,9 @@ func (l *loop) finishCalls(ctx context.Context) error {
 			if ctx.Err() != nil && !sent {
 				return context.Cause(ctx)
 			}
-			call.finish(reply)
+			if call.finish(reply); l.follow != nil {
+				m.Calls = slices.Insert(m.Calls, i+1, l.follow(*call)...)
+			}
 		}
 		if err := l.keep(at, m); err != nil {
 			return err
@@ -202,6 +211,7 @@ func (l *loop) call(ctx context.Context, at int, m Message, i int) (_ wire.Reply
 	var mu sync.Mutex
 	returned := false
 	inside := &gate.Inside{
+		Step: m.Calls[i].Step, Limit: l.limit, Note: l.note,
 		Held: func(id string) { l.show(at, in(Ready, id)) },
 		Intend: func(commit func(...store.Change) error) error {
 			mu.Lock()

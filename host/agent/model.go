@@ -1,4 +1,5 @@
-// Package agent is the loop between a language model and the gate. The owner's chats run on it.
+// Package agent is the loop between a language model and the gate. The owner's chats run on it, and so do the
+// agents of MCPlet's Agent profile, with their Director and their A2A endpoint.
 //
 // A model is only ever a caller. It is shown the tools that its caller's pools reach, each call
 // takes the gate's one path, and no tool of the loop's own confirms or changes anything.

@@ -52,6 +52,7 @@ type Call struct {
 	Held      string    `json:"held,omitzero"` // the confirmation or form that it waits for
 	Result    string    `json:"result,omitzero"`
 	Failed    bool      `json:"failed,omitzero"`
+	Step      bool      `json:"step,omitzero"` // it is the owner's, and no model is told of it
 
 	// These are set where it names a routed tool.
 	Server  string      `json:"server,omitzero"`
@@ -87,6 +88,18 @@ func (c *Call) abandon() {
 	default:
 		c.finish(refusal("Not run: the turn ended first."))
 	}
+}
+
+// settled returns messages with a result for each call that a stop or a crash left open.
+func settled(messages []Message) []Message {
+	if messages = slices.Clone(messages); len(messages) > 0 {
+		last := &messages[len(messages)-1]
+		last.Calls = slices.Clone(last.Calls)
+		for i := range last.Calls {
+			last.Calls[i].abandon()
+		}
+	}
+	return messages
 }
 
 // A transcript is a conversation that one loop writes, and that screens read meanwhile.

@@ -21,17 +21,15 @@ import (
 	"wicket/store"
 )
 
-// A Pool is a named group of tools.
-type Pool struct {
-	Name string  `json:"name"`
-	Rate float64 `json:"rate"` // calls a second, over all callers; 0 for no limit
-}
-
 // A Kind says what holds a client's standing. An outside program that speaks MCP has none.
 type Kind string
 
-// Chat is the kind of the owner's chats. Nobody has its token.
-const Chat Kind = "chat"
+// The kinds. Nobody has the token of the first two.
+const (
+	Chat     Kind = "chat"
+	Agent    Kind = "agent"
+	External Kind = "a2a" // an agent outside the host
+)
 
 // A Client is a caller with pools of its own: mostly an outside program with a token.
 type Client struct {
@@ -84,7 +82,7 @@ type Catalog struct {
 type snapshot struct {
 	directory *Directory
 	routes    map[[2]string]*Route // by server and name, and by "" and alias
-	limiters  map[Pool]*rate.Limiter
+	limiters  map[string]*rate.Limiter
 }
 
 // Load reads the catalog of a vault.
@@ -110,14 +108,16 @@ func (c *Catalog) Refresh() {
 	next := &snapshot{
 		directory: &Directory{Clients: map[string]Client{}, Shelves: map[string]Shelf{}},
 		routes:    map[[2]string]*Route{},
-		limiters:  map[Pool]*rate.Limiter{},
+		limiters:  map[string]*rate.Limiter{},
 	}
 	for _, client := range c.Clients.All() {
 		next.directory.Clients[client.TokenHash] = client
 	}
 	for _, pool := range c.Pools.All() {
-		if next.limiters[pool] = old.limiters[pool]; next.limiters[pool] == nil && pool.Rate > 0 {
-			next.limiters[pool] = rate.NewLimiter(rate.Limit(pool.Rate), int(math.Ceil(pool.Rate)))
+		if kept := old.limiters[pool.Name]; kept != nil && kept.Limit() == rate.Limit(pool.Rate) {
+			next.limiters[pool.Name] = kept
+		} else if pool.Rate > 0 {
+			next.limiters[pool.Name] = rate.NewLimiter(rate.Limit(pool.Rate), int(math.Ceil(pool.Rate)))
 		}
 	}
 	for _, server := range c.Servers.All() {

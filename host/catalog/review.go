@@ -92,7 +92,8 @@ func (c *Catalog) judge(server string, offered upstream.Tool, accepted review, d
 		fault = tool.Policy.Admit()
 	}
 	tool.Admissible = fault == nil
-	_, hasPool := c.Pools.Get(tool.Policy.Pool)
+	pool, hasPool := c.Pools.Get(tool.Policy.Pool)
+	definition, _ := c.Servers.Get(server)
 	switch {
 	case fault != nil:
 		tool.Reason = fault.Error()
@@ -102,6 +103,8 @@ func (c *Catalog) judge(server string, offered upstream.Tool, accepted review, d
 		tool.Reason = "it has changed since its review"
 	case tool.Policy.Pool != "" && !hasPool:
 		tool.Reason = fmt.Sprintf("its pool %.64q does not exist; create it with `wicket pool add`", tool.Policy.Pool)
+	case !pool.admits(definition):
+		tool.Reason = "its server is at a domain that its pool does not allow"
 	case c.Route(server, offered.Name) == nil:
 		tool.Reason = "another tool has its alias"
 	default:

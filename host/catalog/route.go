@@ -28,8 +28,9 @@ type Route struct {
 	Server        upstream.Server
 	Entries       []string // that the server is given
 	Policy        mcplet.Policy
-	View          string // the URI of its view, if it has one
-	Changed       bool   // the server now defines it differently
+	View          string           // the URI of its view, if it has one
+	Reaches       upstream.Domains // those of its view's domains that the server's pools allow
+	Changed       bool             // the server now defines it differently
 	// Schemas compiles them on first use.
 	Schemas func() (Schemas, error)
 
@@ -43,7 +44,7 @@ func (r *Route) Allow() bool { return r.limiter == nil || r.limiter.Allow() }
 func (c *Catalog) Allow(server string) bool {
 	now := c.current.Load()
 	for _, name := range now.directory.Shelves[server].Pools {
-		if pool, _ := c.Pools.Get(name); now.limiters[pool] != nil && !now.limiters[pool].Allow() {
+		if limiter := now.limiters[name]; limiter != nil && !limiter.Allow() {
 			return false
 		}
 	}
@@ -69,15 +70,26 @@ func (c *Catalog) route(server upstream.Server, old, next *snapshot) {
 		}
 	}
 	slices.Sort(shelf.Pools)
+	var pools []Pool
+	for _, name := range shelf.Pools {
+		pool, _ := c.Pools.Get(name)
+		if pools = append(pools, pool); !pool.admits(server) {
+			shelf.Features, shelf.Instructions = upstream.Features{Tools: true}, ""
+		}
+	}
 	given := server.Entries()
 	for _, offered := range offer.Tools {
 		r, ok := accepted.Tools[offered.Name]
 		pool, hasPool := c.Pools.Get(r.Policy.Pool)
 		byName, byAlias := [2]string{server.Name, offered.Name}, [2]string{"", Alias(server.Name, offered.Name)}
-		if !ok || r.Policy.Pool != "" && !hasPool || next.routes[byAlias] != nil {
+		if !ok || r.Policy.Pool != "" && !hasPool || !pool.admits(server) || next.routes[byAlias] != nil {
 			continue
 		}
-		route := &Route{Tool: r.Tool, Server: server, Entries: given, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool]}
+		route := &Route{Tool: r.Tool, Server: server, Entries: given, Policy: r.Policy, Changed: offered.Pin != r.Tool.Pin, limiter: next.limiters[pool.Name]}
+		route.Reaches = route.Domains
+		for _, each := range pools { // a view can call all of its server's tools
+			route.Reaches = each.narrow(route.Reaches)
+		}
 		if before := old.routes[byName]; before != nil && before.Pin == route.Pin {
 			route.View, route.Schemas = before.View, before.Schemas
 		} else {

@@ -21,12 +21,23 @@ const (
 	Agents = "agent"
 )
 
+// Profile returns the one that a client's calls belong to.
+func Profile(client catalog.Client) string {
+	if client.Kind == catalog.Agent || client.Kind == catalog.External {
+		return Agents
+	}
+	return WebUI
+}
+
 // Inside describes a call from within the host. Such a caller waits until its Patience and never
 // repeats, so its confirmation lasts that long, and is withdrawn if it leaves.
 type Inside struct {
-	Owner bool // in place of a token: it is from the owner's own screen or command
-	View  bool // it is a view's, which has the pools of whoever called its tool, and no grant
-	Step  bool // it is a step that the owner wrote into an agent, and so may call an app's tool
+	Owner bool   // in place of a token: it is from the owner's own screen or command
+	View  bool   // it is a view's, which has the pools of whoever called its tool, and no grant
+	Step  bool   // it is a step that the owner wrote into an agent, and so may call an app's tool
+	Note  string // for the owner, in its confirmation
+	// Limit, if set, narrows its caller, each time that the gate asks who that is.
+	Limit func(catalog.Client) catalog.Client
 	// Held, if set, is told the id of each confirmation or form that the call waits for.
 	Held func(id string)
 	// Intend, if set, commits an action's intent with changes of the caller's own, or fails and keeps it from running.
@@ -39,6 +50,9 @@ func (g *Gate) identify(p *passage) *refusal {
 		p.client = catalog.Client{Name: OwnerName, AllPools: true}
 	} else if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known {
 		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
+	}
+	if p.Inside != nil && p.Inside.Limit != nil {
+		p.client = p.Inside.Limit(p.client)
 	}
 	if p.Inside != nil && p.Inside.View {
 		p.client = catalog.Client{Name: ViewName, Pools: p.client.Pools, AllPools: p.client.AllPools}

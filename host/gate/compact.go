@@ -15,7 +15,7 @@ import (
 // of any other. It reports whether the call is instead a search.
 func (g *Gate) unwrap(p *passage) (search bool) {
 	name := p.Params.Text("name")
-	if name != catalog.CallTool && name != catalog.SearchTool || p.Refused != nil || g.identify(p) != nil || !p.client.Compact && p.client.Kind == "" {
+	if name != catalog.CallTool && name != catalog.SearchTool || p.Refused != nil || g.identify(p) != nil || !p.client.Compact && p.Inside == nil {
 		return false
 	}
 	if name == catalog.SearchTool {

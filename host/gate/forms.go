@@ -13,7 +13,9 @@ import (
 	"wicket/store"
 )
 
-func (p *passage) formCaller() lsfa.Caller { return lsfa.Caller{Name: p.client.Name, Profile: WebUI} }
+func (p *passage) formCaller() lsfa.Caller {
+	return lsfa.Caller{Name: p.client.Name, Profile: Profile(p.client)}
+}
 
 // asksForm reports whether a call is of the host's own tool for forms.
 func (g *Gate) asksForm(p *passage) bool {

@@ -134,7 +134,9 @@ func (g *Gate) join(p *passage, tryGrants bool) (h *held, repeat bool, _ *refusa
 	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical), p.Inside}
 	request := p.ask(extras)
 	if p.Inside != nil {
-		request.Expires = p.Patience
+		if request.Expires = p.Patience; p.Inside.Note != "" {
+			request.Summary.Notes = []string{p.Inside.Note}
+		}
 	}
 	granted := tryGrants && !request.Strict && len(g.Grants.Covering(p.grantable())) > 0
 

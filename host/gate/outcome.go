@@ -5,9 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"wicket/host/schema"
 	"wicket/host/upstream"
 	"wicket/host/wire"
@@ -68,27 +65,15 @@ func badResult(err error) *refusal {
 	return refuse(CodeBadResult, "The call ran, so do not repeat it, but its result is withheld: %v.", err)
 }
 
-// checkResult validates a result against the tool's mcplet:// schema (§9.2). Its structured
-// part is structuredContent or, failing that, JSON in its first text block.
+// checkResult validates a result against the tool's mcplet:// schema (§9.2).
 func checkResult(against *schema.Schema, result wire.Object) error {
-	value := result.Find("structuredContent").Value
-	if value == nil {
-		var content []struct {
-			Text string `json:"text"`
-		}
-		if json.Unmarshal(result.Find("content").Value, &content) != nil || len(content) == 0 {
-			return errors.New("it has no structured content for its schema")
-		}
-		value = jsontext.Value(content[0].Text)
-	}
-	members, err := wire.Split(value, 1)
-	if err != nil && (value.Kind() == '{' || !value.IsValid()) {
+	value := result.Structured()
+	if _, err := wire.Split(value, 1); err != nil && (value.Kind() == '{' || !value.IsValid()) {
 		return errors.New("it has no structured content for its schema")
 	}
 	// A schema describes what is in the envelope, unless it names the envelope's own key.
-	inner := members.Find("result").Value
-	if inner != nil && len(members.Without("result", "_meta")) == 0 && !against.Declares("result") {
-		value = inner
+	if !against.Declares("result") {
+		value = wire.Unwrap(value)
 	}
 	return against.CheckDiscreetly(value)
 }

@@ -20,7 +20,7 @@ const maxRefusedArguments = 64 << 10
 // record starts the call's record.
 func (p *passage) record(outcome store.Outcome) *store.Record {
 	r := &store.Record{
-		Profile: WebUI, Caller: p.client.Name, Server: p.Server, Tool: p.name, Outcome: outcome,
+		Profile: Profile(p.client), Caller: p.client.Name, Server: p.Server, Tool: p.name, Outcome: outcome,
 		Micros: time.Since(p.started).Microseconds(), Arguments: p.arguments,
 	}
 	if p.route != nil {
@@ -81,7 +81,8 @@ func (g *Gate) Stranger() {
 
 // Asked records a server's question to a caller, and why it was refused if it was.
 func (g *Gate) Asked(server, caller string, question upstream.Question, refusal error) error {
-	r := &store.Record{Profile: WebUI, Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
+	client, _ := g.Catalog.Clients.Get(caller)
+	r := &store.Record{Profile: Profile(client), Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
 	if len(question.Params) <= maxRefusedArguments {
 		r.Arguments = question.Params
 	}

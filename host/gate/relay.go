@@ -79,7 +79,7 @@ func (g *Gate) opensView(p *passage, server string) bool {
 const readResource = "resources/read"
 
 // checkView withholds a view that asks for a domain that was not reviewed, as a client that renders it would allow that.
-func (g *Gate) checkView(to destination, result jsontext.Value) *refusal {
+func (g *Gate) checkView(p *passage, to destination, result jsontext.Value) *refusal {
 	routes := g.Catalog.Views(to.server, to.params.Text("uri"))
 	if len(routes) == 0 || result == nil {
 		return nil
@@ -87,6 +87,9 @@ func (g *Gate) checkView(to destination, result jsontext.Value) *refusal {
 	domains, err := upstream.ViewDomains(result)
 	if err != nil || !slices.ContainsFunc(routes, func(r *catalog.Route) bool { return domains.Within(r.Domains) }) {
 		return refuse(CodeNeedsReview, "Refused: the view asks for domains that have not been reviewed. The owner can see them with `wicket server review %s`.", to.server)
+	}
+	if p.Inside == nil && !slices.ContainsFunc(routes, func(r *catalog.Route) bool { return domains.Within(r.Reaches) }) {
+		return refuse(mcplet.AuthFailed, "Refused: the view asks for a domain that a pool of server %s does not allow.", to.server)
 	}
 	return nil
 }
@@ -118,7 +121,7 @@ func (g *Gate) forward(ctx context.Context, p *passage, to destination) wire.Rep
 	if conn == nil {
 		return g.refuse(p, unavailable(ctx, p, err))
 	}
-	if refusal := g.checkView(to, response.Result.Value); refusal != nil {
+	if refusal := g.checkView(p, to, response.Result.Value); refusal != nil {
 		return g.refuse(p, refusal)
 	}
 	reply := g.conclude(ctx, conn, p, nil, response, err)

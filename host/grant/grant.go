@@ -92,7 +92,7 @@ func Eligible(client catalog.Client, policy mcplet.Policy) error {
 		return errors.New("it is strict, so each call needs your passkey")
 	case !policy.Held():
 		return errors.New("it already runs without a confirmation")
-	case !policy.VisibleTo(mcplet.Model):
+	case !policy.VisibleTo(mcplet.Model) && !client.Apps && client.Kind != catalog.Agent: // whose steps may call it
 		return errors.New("it is not visible to a model, so no client can call it")
 	case !client.Reaches(policy.Pool):
 		return fmt.Errorf("%s does not have its pool %s, which `wicket client set` can give", client.Name, policy.Pool)

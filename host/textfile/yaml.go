@@ -28,6 +28,8 @@ func DecodeYAML(text string, into any) error {
 	switch {
 	case ok && errors.Is(err, json.ErrUnknownName):
 		return fmt.Errorf("the key %.200q is not known; check its spelling and indentation", wrong.JSONPointer)
+	case ok && wrong.Err != nil:
+		return fmt.Errorf("the value at %.200q is wrong: %w", wrong.JSONPointer, wrong.Err)
 	case ok:
 		return fmt.Errorf("the value at %.200q is of the wrong kind; if it is text, put it in quotes", wrong.JSONPointer)
 	}

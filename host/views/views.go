@@ -106,7 +106,7 @@ func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page str
 		return nil, fmt.Errorf("cannot load the view of %s: %w", tool, err)
 	}
 	v.life, v.close = context.WithCancel(vs.life)
-	policy := policyFor(route.Domains)
+	policy := policyFor(route.Reaches)
 	v.Domains = policy.outside()
 	if v.URL, err = vs.origins.offer(v.life, server, document{html, policy}, page); err != nil {
 		v.close()

@@ -9,6 +9,29 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// Structured returns the structured part of a tool's result: structuredContent or, failing that, its first text block.
+func (o Object) Structured() jsontext.Value {
+	if value := o.Find("structuredContent").Value; value != nil {
+		return value
+	}
+	var content []struct {
+		Text string `json:"text"`
+	}
+	if json.Unmarshal(o.Find("content").Value, &content) != nil || len(content) == 0 {
+		return nil
+	}
+	return jsontext.Value(content[0].Text)
+}
+
+// Unwrap returns what is in a MCPlet's envelope, or the value itself if it is none.
+func Unwrap(value jsontext.Value) jsontext.Value {
+	members, _ := Split(value, 1)
+	if inner := members.Find("result").Value; inner != nil && len(members.Without("result", "_meta")) == 0 {
+		return inner
+	}
+	return value
+}
+
 // Text returns the reply to a tool call as one who reads only text gets it, and whether it is a failure.
 func (r Reply) Text() (text string, failed bool) {
 	if r.Error != nil {
