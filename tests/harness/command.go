@@ -97,6 +97,12 @@ func (c *Command) Start() *Process {
 // Stderr returns what the process has printed there so far.
 func (p *Process) Stderr() string { return string(p.stderr.all()) }
 
+// Stdout is Stderr for the other stream.
+func (p *Process) Stdout() string { return string(p.stdout.all()) }
+
+// Interrupt does what Ctrl+C does.
+func (p *Process) Interrupt() { check(p.t, p.cmd.Process.Signal(os.Interrupt)) }
+
 // Exited reports whether the process has ended.
 func (p *Process) Exited() bool {
 	select {

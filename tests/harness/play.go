@@ -84,6 +84,7 @@ func (p player) answer(r request) {
 		panic(err)
 	}
 	tool := slices.IndexFunc(script.Tools, func(t Tool) bool { return t.Name == r.Params.Name })
+	view, isView := script.Views[r.Params.URI]
 	switch text, isResource := script.Resources[r.Params.URI]; {
 	case r.Method == "initialize":
 		say(os.Stdout, script.Banner)
@@ -97,6 +98,9 @@ func (p player) answer(r request) {
 		r.reply("result", `{"prompts":[{"name":"`+strings.Join(script.Prompts, `"},{"name":"`)+`"}]}`)
 	case r.Method == "resources/read" && isResource:
 		r.reply("result", `{"contents":[{"uri":`+Quote(r.Params.URI)+`,"text":`+Quote(text)+`}]}`)
+	case r.Method == "resources/read" && isView:
+		r.reply("result", `{"contents":[{"uri":`+Quote(r.Params.URI)+`,"mimeType":"text/html;profile=mcp-app","text":`+Quote(view.HTML)+
+			`,"_meta":{"ui":`+cmp.Or(view.UI, "{}")+`}}]}`)
 	case r.Method == "tools/call" && tool >= 0:
 		p.call(r, script.Tools[tool])
 	default:

@@ -27,11 +27,18 @@ type Script struct {
 	Tools        []Tool
 	Instructions string
 	Resources    map[string]string // URI to text
+	Views        map[string]View   // by URI
 	Prompts      []string          // names, which are only listed
 	Banner       string            // a line on stdout ahead of the first reply
 	PageSize     int               // tools in a page, or 0 for all
 	StuckCursor  bool              // the last page leads to itself
 	ListBlocks   bool              // tools/list waits for [Server.Release]
+}
+
+// A View is a resource that is an MCP App.
+type View struct {
+	HTML string
+	UI   string // its _meta.ui
 }
 
 // Tools returns a script that only has tools.
