@@ -54,9 +54,9 @@ func (o Owner) OpenView(in ViewSource) (open OpenView, err error) {
 		}
 		caller, origin.Session = agent.ChatName, chat.Session
 	} else if in.Record != 0 {
-		record, err := o.vault.Record(in.Record)
-		if err != nil || len(record.Result) == 0 || record.Outcome == store.Damaged {
-			return open, errors.Join(err, errors.New("this record has no view"))
+		record, err := o.recordWithView(in.Record)
+		if err != nil {
+			return open, err
 		}
 		caller, in.Server, in.Tool, open.Arguments, open.Result = record.Caller, record.Server, record.Tool, string(record.Arguments), string(record.Result)
 		origin.Session = preferring(o.gate.SessionOf(record.Seq), origin.Session)
@@ -72,6 +72,20 @@ func (o Owner) OpenView(in ViewSource) (open OpenView, err error) {
 	}
 	open.Shown, open.Mode = v.Shown, views.Mode(v.DisplayMode, "", o.chatSettings().Display)
 	return open, nil
+}
+
+func (o Owner) recordWithView(seq int64) (store.Record, error) {
+	record, err := o.vault.Record(seq)
+	if err == nil && (len(record.Result) == 0 || record.Outcome == store.Damaged) {
+		return store.Record{}, errors.New("this record has no view")
+	}
+	return record, err
+}
+
+// ResultForView returns the result that a record keeps for its view, to show where that cannot be opened.
+func (o Owner) ResultForView(in ViewSource) (string, error) {
+	record, err := o.recordWithView(in.Record)
+	return string(record.Result), err
 }
 
 // preferring gives a view the process that answered its call, for as long as that lasts.
@@ -156,10 +170,13 @@ func (o Owner) CloseView(in ViewMessage) error {
 // OpenLink opens an address that the owner has read and agreed to, from a view or a chat, in their browser.
 func (o Owner) OpenLink(in ViewMessage) error { return browser.Open(o.Settings().Browser, in.URL) }
 
+// NameForView returns the name that a view's file would be saved under, for the owner to agree to.
+func (o Owner) NameForView(in ViewMessage) (string, error) { return views.FileName(in.Name), nil }
+
 // SaveFromView saves a file that the owner has agreed to, and returns its path.
 func (o Owner) SaveFromView(in ViewMessage) (path string, err error) {
 	err = o.onView(in.ID, func(v *views.View) error {
-		record := &store.Record{Profile: gate.WebUI, Caller: gate.ViewName, Server: v.Server, Tool: "ui/download-file", Outcome: store.OK, Detail: in.Name}
+		record := &store.Record{Profile: gate.WebUI, Caller: gate.ViewName, Server: v.Server, Tool: "ui/download-file", Outcome: store.OK, Detail: views.FileName(in.Name)}
 		if err := o.gate.Write(record, false); err != nil {
 			return err
 		}

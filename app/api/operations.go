@@ -80,6 +80,8 @@ var operations = map[string]operation{
 	"view.cancel":   do(host.Owner.CancelFromView),
 	"view.context":  do(host.Owner.SetViewContext),
 	"view.consumed": do(host.Owner.ConsumedByView),
+	"view.result":   ask(host.Owner.ResultForView),
+	"view.filename": ask(host.Owner.NameForView),
 	"view.save":     ask(host.Owner.SaveFromView),
 	"view.close":    do(host.Owner.CloseView),
 	"link.open":     do(host.Owner.OpenLink),

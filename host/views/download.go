@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,23 @@ import (
 )
 
 var oddInName = regexp.MustCompile(`[^\pL\pN ._()+-]`)
+
+// FileName makes a plain name of the last part of a path or a URI. It leaves a plain name as it is.
+func FileName(name string) string {
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if decoded, err := url.PathUnescape(name); err == nil {
+		name = decoded
+	}
+	const edges = ". -"
+	name = strings.Trim(oddInName.ReplaceAllString(name, "_"), edges)
+	extension := filepath.Ext(name)
+	// Even in characters of four bytes, these lengths fit in a file system's 255.
+	name = strings.TrimRight(fmt.Sprintf("%.48s%.12s", strings.TrimSuffix(name, extension), extension), edges)
+	if name != "" && !filepath.IsLocal(name) { // such as NUL, on Windows
+		return FileName("_" + name)
+	}
+	return cmp.Or(name, "download")
+}
 
 // Save writes a view's file into the owner's Downloads folder, under a plain name that no file has.
 func Save(name string, data []byte) (path string, err error) {
@@ -23,12 +41,9 @@ func Save(name string, data []byte) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	name = strings.Trim(oddInName.ReplaceAllString(name[strings.LastIndexAny(name, `/\`)+1:], "_"), ". -")
-	extension := fmt.Sprintf("%.12s", filepath.Ext(name))
-	stem := cmp.Or(fmt.Sprintf("%.48s", strings.TrimSuffix(name, filepath.Ext(name))), "download")
-	if !filepath.IsLocal(stem) { // such as NUL, on Windows
-		stem = "_" + stem
-	}
+	name = FileName(name)
+	extension := filepath.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
 	for n, suffix := 2, ""; ; n, suffix = n+1, fmt.Sprintf(" (%d)", n) {
 		path = filepath.Join(folder, stem+suffix+extension)
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

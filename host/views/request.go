@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -41,8 +42,8 @@ var methods = []string{"tools/call", "tools/list", "resources/read", "resources/
 // Request starts one of a view's requests. Its answer comes from [View.Collect], at once if it is quick.
 func (v *View) Request(id, method string, params []byte) error {
 	members, err := wire.Split(params, 1)
-	if err != nil || !slices.Contains(methods, method) {
-		return fmt.Errorf("a view may send only %v, with an object of params", methods)
+	if err != nil {
+		return errors.New("a request's params are a JSON object")
 	}
 	wire.Flatten(params)
 	ctx, cancel := context.WithCancel(v.life)
@@ -69,6 +70,9 @@ func (v *View) Request(id, method string, params []byte) error {
 }
 
 func (v *View) answer(ctx context.Context, method string, params wire.Object, held func(string)) wire.Reply {
+	if !slices.Contains(methods, method) {
+		return wire.Failure(jsonrpc.CodeMethodNotFound, "a view may ask its server only for "+strings.Join(methods, ", "))
+	}
 	if method == "tools/list" {
 		return v.tools()
 	}

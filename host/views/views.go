@@ -114,6 +114,7 @@ func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page str
 	}
 	_, done := origin.Session() // so that its server keeps its state while the view is on screen
 	context.AfterFunc(v.life, done)
+	context.AfterFunc(v.life, vs.News) // so that its page finds it closed
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
 	if vs.open = append(vs.live(), v); len(vs.open) > maxOpen {

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { AuditRecord } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { factorNames } from "../factor/FactorForm";
+import { href } from "../shell/route";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Rows } from "../summary/Summary";
 import { Dialog } from "../ui/Dialog";
@@ -86,6 +87,13 @@ function Detail({ seq, onClose }: { seq: number; onClose: () => void }) {
       <Loaded query={query}>
         {(record) => (
           <>
+            {record.view && (
+              <p>
+                <a class="button primary" href={href("activity", String(seq))}>
+                  Open its view
+                </a>
+              </p>
+            )}
             <Facts
               facts={{
                 Outcome: (

@@ -73,12 +73,19 @@ function AccessFields({ access, onChange }: { access: Access; onChange: (access:
       >
         Tool for forms
       </Checkbox>
+      <Checkbox
+        checked={access.apps}
+        hint="It shows MCP Apps itself, so it also gets the tools that are only for views."
+        onChange={(apps) => onChange({ ...access, apps })}
+      >
+        Renders views
+      </Checkbox>
     </>
   );
 }
 
 function ClientItem({ client }: { client: Client }) {
-  const { name, pools, compact, forms } = client;
+  const { name, pools, compact, forms, apps } = client;
   const [draft, setDraft] = useState<Access>();
   const [removing, setRemoving] = useState(false);
   return (
@@ -95,7 +102,8 @@ function ClientItem({ client }: { client: Client }) {
       <div class="row">
         {compact && <Badge>Compact</Badge>}
         {forms && <Badge>Forms</Badge>}
-        <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms })}>
+        {apps && <Badge>Views</Badge>}
+        <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms, apps })}>
           Edit
         </Button>
         <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
@@ -127,7 +135,7 @@ function ClientItem({ client }: { client: Client }) {
 
 function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
   const [name, setName] = useState("");
-  const [access, setAccess] = useState<Access>({ pools: [], compact: false, forms: false });
+  const [access, setAccess] = useState<Access>({ pools: [], compact: false, forms: false, apps: false });
   const add = () => authorize("client.add", { name: name.trim(), ...access }).then(onAdded);
   return (
     <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>

@@ -5,11 +5,12 @@ import { useQuery } from "../api/useQuery";
 import { Card } from "../confirmations/Card";
 import { useAttempt } from "../factor/useAttempt";
 import { levelOf } from "../servers/policy";
-import { href } from "../shell/route";
+import { href, takeLeave } from "../shell/route";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Notice";
 import { Loaded, Screen } from "../ui/Screen";
+import { View } from "../views/View";
 import { Arguments } from "./Arguments";
 import { Reply } from "./Reply";
 
@@ -25,6 +26,7 @@ export function Console({ server, name, held }: Props) {
   const shown = useQuery("tool.show", { server, name });
   const tool = useQuery("tool.list", {}, "policy").data?.find((each) => each.server === server && each.name === name);
   const [reply, setReply] = useState<ToolReply>();
+  const [latest, setLatest] = useState<{ number: number; input: string }>();
   const attempt = useAttempt();
   const outcome = useRef<HTMLDivElement>(null);
 
@@ -38,7 +40,9 @@ export function Console({ server, name, held }: Props) {
 
   function run(json: string) {
     attempt.run(async (options) => {
+      await takeLeave(); // of the last call's view
       setReply(undefined);
+      setLatest({ number: (latest?.number ?? 0) + 1, input: json });
       setReply(await call("tool.call", { server, name, arguments: json }, options));
     });
   }
@@ -75,6 +79,17 @@ export function Console({ server, name, held }: Props) {
       </Loaded>
       <div ref={outcome} class="stack loose">
         {confirmation && <Card key={confirmation.id} confirmation={confirmation} focus={attempt.busy} />}
+        {tool?.view && latest && (
+          <View
+            key={latest.number}
+            source={{ server, tool: name }}
+            mode="inline"
+            input={latest.input}
+            result={reply?.result}
+            cancelled={!reply && !attempt.busy}
+            textShown
+          />
+        )}
         {reply && <Reply reply={reply} />}
       </div>
     </Screen>

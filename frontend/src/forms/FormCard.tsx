@@ -15,7 +15,7 @@ interface Props {
   /** The owner came here to answer it, so it takes the keyboard. */
   focus: boolean;
   /** What to offer once it has ended. */
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 // With no theme of its own, a form is in the owner's.

@@ -8,6 +8,7 @@ import { Checkbox } from "../ui/Choice";
 import { sentence } from "../ui/format";
 import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
+import { Domains } from "../views/Domains";
 import { Diff } from "./Diff";
 import type { Decision } from "./decisions";
 import { PolicyControls } from "./PolicyControls";
@@ -38,6 +39,7 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
           </strong>
         </Checkbox>
         {tool.state === "changed" && <Badge tone="warn">Changed</Badge>}
+        {tool.view && <Badge>View</Badge>}
         {tool.broken && <Badge tone="bad">Cannot be accepted</Badge>}
         <button type="button" class="disclosure" aria-expanded={open} onClick={() => setOpen(!open)}>
           {tool.previous ? "What changed" : "Definition"}
@@ -49,6 +51,7 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
           <ForeignBlock text={tool.description} label={`Description of ${tool.name}`} />
         </div>
       )}
+      <Domains lead="Its view asks to reach" domains={Object.values(tool.domains).flat()} />
       {missingPool && !tool.broken ? (
         <MissingPool name={missingPool} onAdded={onPoolAdded} />
       ) : (

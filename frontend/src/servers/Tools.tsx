@@ -11,6 +11,7 @@ import { sentence } from "../ui/format";
 import { Badge, Problem } from "../ui/Notice";
 import { Empty, Loaded } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
+import { Domains } from "../views/Domains";
 import { PolicyControls } from "./PolicyControls";
 import { levelNames, levelOf, reachNames, reachOf, typeNames } from "./policy";
 
@@ -66,7 +67,8 @@ function ToolRow({ tool, onEdit }: { tool: Tool; onEdit: () => void }) {
   return (
     <tr>
       <td class="lead">
-        <Foreign text={tool.name} />
+        <Foreign text={tool.name} /> {tool.view && <Badge>View</Badge>}
+        <Domains lead="Its view asks to reach" domains={Object.values(tool.domains).flat()} />
         {!tool.routed && <p class="about warning">Not routed. {sentence(tool.reason)}</p>}
       </td>
       <td>

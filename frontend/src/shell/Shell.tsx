@@ -16,6 +16,7 @@ import { Servers } from "../servers/Servers";
 import { Settings } from "../settings/Settings";
 import { count } from "../ui/format";
 import { Vault } from "../vault/Vault";
+import { RecordView } from "../views/RecordView";
 import { href, route } from "./route";
 import { Sidebar } from "./Sidebar";
 
@@ -77,7 +78,7 @@ function screenAt([place, name, page, tool]: string[], confirmations: Query<Wait
     case "forms":
       return <Forms />;
     case "activity":
-      return <Activity />;
+      return name ? <RecordView seq={Number(name)} /> : <Activity />;
     case "settings":
       return <Settings />;
     default:

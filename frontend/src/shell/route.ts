@@ -3,9 +3,25 @@ import { signal } from "@preact/signals";
 /** The parts of the address after "#/": ["servers", "files", "review"]. */
 export const route = signal(parse());
 
-addEventListener("hashchange", () => {
+const farewells = new Set<() => Promise<unknown>>();
+
+/** Has the screen wait for some brief work before it goes, until the returned function is called. */
+export function beforeLeaving(work: () => Promise<unknown>): () => void {
+  farewells.add(work);
+  return () => farewells.delete(work);
+}
+
+/** Does that work now. */
+export function takeLeave(): Promise<unknown> {
+  return Promise.all([...farewells].map((work) => work()));
+}
+
+async function follow() {
+  if (farewells.size > 0 && href(...parse()) !== href(...route.peek())) await takeLeave();
   route.value = parse();
-});
+}
+
+addEventListener("hashchange", follow);
 
 function parse(): string[] {
   try {
@@ -21,5 +37,5 @@ export function href(...parts: string[]): string {
 
 export function navigate(...parts: string[]) {
   location.hash = href(...parts);
-  route.value = parts;
+  follow();
 }

@@ -13,10 +13,12 @@ export interface Client {
   compact: boolean;
   /** It sees the tool that asks for a form. */
   forms: boolean;
+  /** It renders views, so it also gets the tools that are only for them. */
+  apps: boolean;
   created: string;
 }
 
-export type Access = Pick<Client, "pools" | "compact" | "forms">;
+export type Access = Pick<Client, "pools" | "compact" | "forms" | "apps">;
 
 export interface ClientOperations {
   "pool.list": [None, Pool[]];

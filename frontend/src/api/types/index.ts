@@ -19,6 +19,7 @@ import type { SessionOperations } from "./session";
 import type { SettingsOperations } from "./settings";
 import type { ToolOperations } from "./tools";
 import type { VaultOperations } from "./vault";
+import type { ViewOperations } from "./views";
 
 export type * from "./clients";
 export type * from "./confirmations";
@@ -33,6 +34,7 @@ export type * from "./session";
 export type * from "./settings";
 export type * from "./tools";
 export type * from "./vault";
+export type * from "./views";
 
 /** Each operation's input and result. */
 export type Operations = ClientOperations &
@@ -46,4 +48,5 @@ export type Operations = ClientOperations &
   SessionOperations &
   SettingsOperations &
   ToolOperations &
-  VaultOperations;
+  VaultOperations &
+  ViewOperations;

@@ -35,6 +35,8 @@ export interface AuditRecord {
 export interface RecordDetail extends AuditRecord {
   detail: string;
   rows: Row[];
+  /** It can be opened as a view. */
+  view: boolean;
 }
 
 export interface RecordOperations {

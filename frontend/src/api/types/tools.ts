@@ -17,6 +17,10 @@ export interface Tool {
   /** Its name at /mcp. */
   alias: string;
   description: string;
+  /** It has an MCP App. */
+  view: boolean;
+  /** What that asks to reach, by the key in its csp, as the server wrote it. */
+  domains: Record<string, string[]>;
   state: "new" | "changed" | "reviewed" | "removed";
   routed: boolean;
   /** Why it is not routed. */
