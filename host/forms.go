@@ -140,7 +140,7 @@ func (o Owner) proveMethod(request confirm.Request, method lsfa.Method, code str
 		return "session", nil
 	case method == lsfa.PINAndTOTP && !o.totp.Enrolled():
 		return "", confirm.ErrNoTOTP
-	case method == lsfa.PINAndTOTP && code == "":
+	case method == lsfa.PINAndTOTP && code == "" && (o.proof.Factor != "" || o.proof.HasKey): // with no factor, it is a look at the summary
 		return "", errNoCode
 	}
 	approval, err := o.prove(request, confirm.AnyFactor)

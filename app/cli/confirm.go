@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,17 +12,24 @@ import (
 	"wicket/host"
 	"wicket/host/confirm"
 	"wicket/host/grant"
+	"wicket/host/lsfa"
 )
 
 func (c *cli) pendingCommand() *cobra.Command {
 	return command("pending", "List the calls that wait for you", 0, func([]string) error {
-		pending, err := fetch[[]host.Confirmation](c, "confirmation.list", nil)
-		if err != nil {
+		var pending []host.Confirmation
+		var forms []lsfa.Form
+		if err := c.asOwner(func(o owner) error {
+			return cmp.Or(o.call("confirmation.list", nil, &pending), o.call("form.list", nil, &forms))
+		}); err != nil {
 			return err
+		}
+		if len(forms) > 0 {
+			fmt.Fprintf(os.Stderr, "%s waiting; see `wicket form list`.\n", plural(len(forms), "form"))
 		}
 		pending = slices.DeleteFunc(pending, func(each host.Confirmation) bool { return each.State != confirm.Open })
 		if c.json || len(pending) == 0 {
-			return c.report(pending, "Nothing is waiting.")
+			return c.report(pending, "%s is waiting.", cmp.Or(when(len(forms) > 0, "No call"), "Nothing"))
 		}
 		for _, each := range pending {
 			fmt.Printf("%s  ", each.ID)

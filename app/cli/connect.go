@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -38,7 +37,7 @@ func (c *cli) connectCommand() *cobra.Command {
 				}
 			}
 			if token = strings.TrimSpace(token); token == "" {
-				return errors.New(tokenVariable + " is not set; make a token with `wicket client add NAME`")
+				return errNoToken
 			}
 			if !c.home.Used() {
 				return fmt.Errorf("%s: %w", c.home, store.ErrNoVault)

@@ -6,9 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/term"
+
+	"wicket/host/passkey"
 )
 
 // A console is a terminal that is held for a whole command. Unlike [cli.ask], it echoes nothing
@@ -22,7 +27,7 @@ type console struct {
 var errQuit = errors.New("quit")
 
 const (
-	ctrlC, ctrlD = 3, 4
+	ctrlC, ctrlD, ctrlH, ctrlU, backspace = 3, 4, 8, 21, 127
 	// lull is how long the keyboard must be still before a prompt listens. Keys that were meant
 	// for something else may still be on their way, over SSH above all.
 	lull = 500 * time.Millisecond
@@ -38,7 +43,7 @@ func openConsole(quit context.CancelCauseFunc) (*console, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &console{Writer: term.NewTerminal(os.Stdout, ""), keys: make(chan byte, 8192), close: func() { _ = term.Restore(stdin, before) }}
+	c := &console{Writer: term.NewTerminal(os.Stdout, ""), keys: make(chan byte, 1<<17), close: func() { _ = term.Restore(stdin, before) }}
 	go func() {
 		defer quit(errQuit)
 		for key := make([]byte, 1); ; {
@@ -82,6 +87,44 @@ func (c *console) read(ctx context.Context, prompt string, hidden bool) (line st
 	}
 	return line, err
 }
+
+// controlSequence is what an arrow or function key sends.
+var controlSequence = regexp.MustCompile(`\x1b[\[O][0-9;]*[A-Za-z~]`)
+
+// readSecret is a hidden read that takes any length, and a paste of several lines such as a PEM key. The line editor would
+// cut it short, and leave the other lines for the next prompt to echo. So it ends at a line break that nothing follows.
+func (c *console) readSecret(ctx context.Context, prompt string) (string, error) {
+	fmt.Fprint(c, prompt)
+	defer c.tell("")
+	var typed []byte
+	for still := (<-chan time.Time)(nil); ; {
+		select {
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case key := <-c.keys:
+			switch still = nil; key {
+			case backspace, ctrlH:
+				_, size := utf8.DecodeLastRune(typed)
+				typed = typed[:len(typed)-size]
+			case ctrlU:
+				typed = nil
+			case '\r', '\n':
+				still = time.After(lull / 5)
+				fallthrough
+			default:
+				typed = append(typed, key)
+			}
+		case <-still:
+			if len(c.keys) == 0 {
+				text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(controlSequence.ReplaceAllString(string(typed), ""))
+				text = strings.Trim(strings.ToValidUTF8(text, "\uFFFD"), "\n")
+				return text + when(strings.Contains(text, "\n"), "\n"), nil
+			}
+		}
+	}
+}
+
+func (c *console) showPage(page passkey.Page) { printPage(c, page) }
 
 // keyboard gives a line editor one key at a time, so that it keeps none from the next prompt.
 type keyboard struct {

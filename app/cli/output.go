@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -76,14 +77,29 @@ func quoted(indent, text string) string {
 }
 
 func printSummary(w io.Writer, summary confirm.Summary) {
-	fmt.Fprintln(w, oneLine.Replace(summary.Title+": "+summary.Tool))
+	l, rows := languageOf(summary.Locale), slices.Clone(summary.Rows)
+	title := l.phrase(summary.Title)
+	if summary.Form { // a call's labels are the names of its arguments
+		for i := range rows {
+			rows[i].Label = l.phrase(rows[i].Label)
+		}
+	} else if summary.Title == summary.Caller+" asks to use "+summary.Server {
+		title = l.phrase("{caller} asks to use {server}", "caller", summary.Caller, "server", summary.Server)
+	}
+	fmt.Fprintln(w, title+when(summary.Tool != "", ": "+oneLine.Replace(summary.Tool)))
 	if summary.Prompt != "" {
 		fmt.Fprintln(w, quoted("  ", summary.Prompt))
 	}
-	printRows(w, summary.Rows)
+	printRows(w, rows)
 	if len(summary.Extras) > 0 {
-		fmt.Fprintln(w, "Also sent to the server:")
+		fmt.Fprintln(w, l.phrase("Also sent to the server")+":")
 		printRows(w, summary.Extras)
+	}
+	if summary.Risk != "" {
+		fmt.Fprintln(w, l.phrase("Risk: {risk}", "risk", l.phrase(summary.Risk)))
+	}
+	for _, note := range summary.Notes {
+		fmt.Fprintln(w, "!", l.phrase(note))
 	}
 }
 

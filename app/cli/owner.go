@@ -69,6 +69,7 @@ func (c *cli) ready() error {
 type owner struct {
 	*cli
 	client *api.Client
+	prove  func(passphrase string) (*api.Client, error) // returns a new client, for a fresh factor
 }
 
 // asOwner gets the passphrase and runs work.
@@ -84,15 +85,15 @@ func (c *cli) asOwner(work func(owner) error) (err error) {
 	if err != nil {
 		return err
 	}
-	var key store.Key
-	if own == nil {
-		key, err = address.Slot.Open(passphrase)
-	} else {
+	unwrap := address.Slot.Open
+	if own != nil {
 		defer func() { err = errors.Join(err, own.Close()) }()
 		address.Control = own.Control.Address
-		if key, err = own.Host.Unwrap(store.Passphrase, passphrase); err == nil {
-			err = own.Host.Unlock(key)
-		}
+		unwrap = func(passphrase string) (store.Key, error) { return own.Host.Unwrap(store.Passphrase, passphrase) }
+	}
+	key, err := unwrap(passphrase)
+	if err == nil && own != nil {
+		err = own.Host.Unlock(key)
 	}
 	if err != nil {
 		return err
@@ -101,7 +102,13 @@ func (c *cli) asOwner(work func(owner) error) (err error) {
 	if err != nil {
 		return err
 	}
-	return work(owner{c, client})
+	return work(owner{c, client, func(passphrase string) (*api.Client, error) {
+		key, err := unwrap(passphrase)
+		if err != nil {
+			return nil, err
+		}
+		return controlClient(address, key, os.Stderr)
+	}})
 }
 
 // call runs an operation. Where the passphrase is not enough, it goes on to the passkey.

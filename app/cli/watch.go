@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +13,8 @@ import (
 
 	"wicket/app/api"
 	"wicket/host"
-	"wicket/host/confirm"
 	"wicket/host/home"
+	"wicket/host/lsfa"
 	"wicket/store"
 )
 
@@ -24,14 +25,12 @@ var errHostStopped = errors.New("the host has stopped; start one with `wicket` o
 // A watcher is the owner at a terminal, following one host.
 type watcher struct {
 	*cli
-	*console
+	front
 	address home.Address
-	client  *api.Client   // whose key counts as no factor, however long the terminal is left alone
-	news    chan struct{} // the confirmations have changed
 }
 
 func (c *cli) watchCommand() *cobra.Command {
-	cmd := command("watch", "Wait in this terminal for held calls, and answer them", 0, func([]string) error {
+	cmd := command("watch", "Wait in this terminal for held calls and forms, and answer them", 0, func([]string) error {
 		address, running := c.home.Running()
 		switch {
 		case c.json:
@@ -48,7 +47,8 @@ func (c *cli) watchCommand() *cobra.Command {
 			return err
 		}
 		defer console.close()
-		w := &watcher{cli: c, console: console, address: address, news: make(chan struct{}, 1)}
+		w := &watcher{c, front{console: console, language: languageOf("")}, address}
+		w.prove = func(passphrase string) (*api.Client, error) { return w.keyHolder(passphrase, false) }
 		go w.quitWithHost(ctx, quit)
 		for err == nil {
 			err = w.watch(ctx)
@@ -61,7 +61,7 @@ func (c *cli) watchCommand() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Long = "Rings for each held call, shows it, and takes your answer. It asks for the passphrase to start, which\n" +
+	cmd.Long = "Rings for each held call and form, shows it, and takes your answer. It asks for the passphrase to start, which\n" +
 		"confirms nothing: each call takes a passkey, the PIN or the passphrase again. Ctrl+C quits."
 	return cmd
 }
@@ -85,28 +85,17 @@ func (w *watcher) current() (home.Address, error) {
 }
 
 // watch signs in, and answers confirmations until the host locks.
-func (w *watcher) watch(ctx context.Context) (err error) {
-	if w.client, err = w.signIn(ctx); err != nil {
+func (w *watcher) watch(ctx context.Context) error {
+	client, err := w.signIn(ctx)
+	if err != nil {
 		return err
 	}
-	unlocked, end := context.WithCancel(ctx)
-	defer end()
-	w.client.Kept, w.client.OnEvent = true, func(topic host.Topic) {
-		if topic == host.Confirmations {
-			select {
-			case w.news <- struct{}{}:
-			default:
-			}
-		}
-	}
-	go func(client *api.Client) {
-		_ = client.Call(unlocked, "events", api.Watcher{Terminal: true}, nil) // however it ends, the host has locked or stopped
-		end()
-	}(w.client)
-	w.tell("Watching %s. Ctrl+C quits.", w.address.URL)
+	unlocked, leave := w.attend(ctx, client)
+	defer leave()
+	w.line("Watching {url}. Ctrl+C quits.", "url", w.address.URL)
 	w.answerAll(unlocked)
 	if w.settle(ctx); ctx.Err() == nil { // a host locks on its way to stopping
-		w.tell(bell + "\nWicket has locked, which ends every confirmation.")
+		w.tell(bell+"\n%s", w.phrase("Wicket has locked, which ends every confirmation."))
 	}
 	return context.Cause(ctx)
 }
@@ -118,29 +107,29 @@ func (w *watcher) signIn(ctx context.Context) (*api.Client, error) {
 	}
 	if status.Locked {
 		// Hidden, since the owner may be part-way through a factor.
-		answer, err := w.read(ctx, "Wicket is locked. Unlock it? [y/N] ", true)
+		answer, err := w.read(ctx, w.phrase("Wicket is locked. Unlock it?")+" [y/N] ", true)
 		if answer = strings.ToLower(strings.TrimSpace(answer)); err != nil || answer != "y" && answer != "yes" {
 			return nil, cmp.Or(err, host.ErrLocked)
 		}
 	}
-	passphrase := func() (string, error) { return w.read(ctx, "Passphrase: ", true) }
+	passphrase := func() (string, error) { return w.read(ctx, w.phrase("Passphrase")+": ", true) }
 	if w.passphraseFile != "" {
 		passphrase = w.passphrase
 	}
-	return w.keyHolder(passphrase, status.Locked)
-}
-
-// keyHolder returns a client that proves the passphrase to the host, without sending it.
-func (w *watcher) keyHolder(passphrase func() (string, error), unlock bool) (*api.Client, error) {
 	secret, err := passphrase()
 	if err != nil {
 		return nil, err
 	}
+	return w.keyHolder(secret, status.Locked)
+}
+
+// keyHolder returns a client that proves the passphrase to the host, without sending it.
+func (w *watcher) keyHolder(passphrase string, unlock bool) (*api.Client, error) {
 	address, err := w.current()
 	if err != nil {
 		return nil, err
 	}
-	key, err := address.Slot.Open(secret)
+	key, err := address.Slot.Open(passphrase)
 	if err == nil && unlock {
 		err = w.unlock(address, key)
 	}
@@ -150,34 +139,51 @@ func (w *watcher) keyHolder(passphrase func() (string, error), unlock bool) (*ap
 	return controlClient(address, key, w.console)
 }
 
-// answerAll shows each open confirmation in turn, until ctx ends or the host does not answer.
+// answerAll shows each open confirmation and form in turn, until ctx ends or the host does not answer.
 func (w *watcher) answerAll(ctx context.Context) {
-	skipped := map[string]bool{}
+	skipped, mentioned := map[string]bool{}, map[string]bool{}
+	skip := func(id string) {
+		skipped[id] = true
+		w.line("Skipped. Enter brings it back.")
+	}
 	for {
-		open, err := w.open(ctx)
-		if err != nil {
+		calls, err := w.held(ctx)
+		forms, formsErr := w.forms(ctx)
+		if err != nil || formsErr != nil {
 			return
 		}
-		if open = slices.DeleteFunc(open, func(c host.Confirmation) bool { return skipped[c.ID] }); len(open) > 0 {
-			if w.answer(ctx, open[0], len(open)-1) {
-				skipped[open[0].ID] = true
+		for _, form := range forms {
+			if form.Front != lsfa.Terminal && !mentioned[form.ID] {
+				mentioned[form.ID] = true
+				w.line("A form from {caller} waits: {title}. To answer it in a terminal, run `wicket form open {id}`.",
+					"caller", form.Caller, "title", w.phrase(form.Title), "id", form.ID)
 			}
-			continue
 		}
-		select {
-		case <-w.news:
-		case key := <-w.keys:
-			if key == '\r' {
-				clear(skipped)
+		calls = slices.DeleteFunc(calls, func(c host.Confirmation) bool { return skipped[c.ID] })
+		forms = slices.DeleteFunc(forms, func(form lsfa.Form) bool { return skipped[form.ID] || form.Front != lsfa.Terminal })
+		switch behind := len(calls) + len(forms) - 1; {
+		case len(calls) > 0: // which come first, as their callers wait for less long
+			if w.answer(ctx, calls[0], behind) {
+				skip(calls[0].ID)
 			}
-		case <-ctx.Done():
-			return
+		case len(forms) > 0:
+			fmt.Fprint(w, bell)
+			if w.fill(ctx, forms[0], behind, toFill, toDecline, toCancel, toSkip) == "" && ctx.Err() == nil {
+				skip(forms[0].ID)
+			}
+		case w.idle(ctx):
+			clear(skipped)
 		}
 	}
 }
 
-// open lists the confirmations that wait for the owner, oldest first.
-func (w *watcher) open(ctx context.Context) (list []host.Confirmation, err error) {
-	err = w.client.Call(ctx, "confirmation.list", nil, &list)
-	return slices.DeleteFunc(list, func(c host.Confirmation) bool { return c.State != confirm.Open }), err
+// idle waits for news or a key, and reports whether that was Enter.
+func (w *watcher) idle(ctx context.Context) bool {
+	select {
+	case key := <-w.keys:
+		return key == '\r'
+	case <-w.news:
+	case <-ctx.Done():
+	}
+	return false
 }

@@ -17,19 +17,19 @@ import (
 
 // A protocol is one half of an email account.
 type protocol struct {
-	name, port string
-	login      func(mail.Login, context.Context) error
+	name, port           string
+	hostLabel, portLabel string
+	login                func(mail.Login, context.Context) error
 }
 
 var (
-	imap = protocol{"imap", "993", mail.Login.CheckIMAP}
-	smtp = protocol{"smtp", "465", mail.Login.CheckSMTP}
+	imap = protocol{"imap", "993", "IMAP server", "IMAP port", mail.Login.CheckIMAP}
+	smtp = protocol{"smtp", "465", "SMTP server", "SMTP port", mail.Login.CheckSMTP}
 )
 
 func (p protocol) inputs() []Input {
-	label := strings.ToUpper(p.name)
-	port := Input{Field: Field{Name: p.name + "_port", Type: "integer", Sensitivity: public, Default: []byte(p.port)}, Label: label + " port"}
-	return []Input{required(p.name+"_host", "hostname", public, label+" server"), port}
+	port := Input{Field: Field{Name: p.name + "_port", Type: "integer", Sensitivity: public, Default: []byte(p.port)}, Label: p.portLabel}
+	return []Input{required(p.name+"_host", "hostname", public, p.hostLabel), port}
 }
 
 // at returns the login for one protocol of an account.
@@ -126,7 +126,10 @@ func (r *Registry) sendEmail() Operation {
 			message := mail.Message{To: strings.Split(v["to"], listSeparator), Subject: v["subject"], Body: v["body"]}
 			return plan{
 				rows: []confirm.Row{confirm.Text("From", at.User), confirm.Text("Sent through", at.Address)},
-				act:  func(ctx context.Context) error { return at.Send(ctx, message) },
+				act: func(ctx context.Context) error {
+					r.Entries.Used("form send_email", account.Name)
+					return at.Send(ctx, message)
+				},
 			}, nil
 		},
 	}

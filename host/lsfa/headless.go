@@ -52,12 +52,15 @@ func (b *Broker) Authorize(a Authorization) (Authorization, confirm.Summary, err
 	}
 	a.Preflight, a.Method, a.Rows = op.Preflight, higher(methods, PIN, op.Risk.Method()), d.summary.Rows
 	summary := d.summary
-	summary.Rows = slices.Clone(a.Rows)
+	summary.Rows = append([]confirm.Row{confirm.Text("Client", a.Caller)}, a.Rows...)
 	for _, name := range slices.Sorted(maps.Keys(a.References)) {
 		summary.Rows = append(summary.Rows, confirm.Text("Secret taken from the vault", name+": "+a.References[name]))
 	}
 	summary.Rows = append(summary.Rows, confirm.Text("Until", a.Expires.Local().Format(time.DateTime)))
 	summary.Notes = append(summary.Notes, "The client can have this done once, with nobody there.")
+	if a.Auto {
+		summary.Notes = append(summary.Notes, "This also serves a request that would otherwise wait for you.")
+	}
 	return a, summary, nil
 }
 

@@ -3,17 +3,11 @@
 package e2e
 
 import (
-	"io"
-	"os"
 	"os/user"
 	"regexp"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
-	"time"
 
-	"github.com/creack/pty"
 	"golang.org/x/term"
 
 	"wicket/host"
@@ -22,146 +16,76 @@ import (
 	"wicket/tests/harness"
 )
 
-// A terminal is a command on a pseudo-terminal, as over SSH: with no display and no D-Bus.
-type terminal struct {
-	*harness.Process
-	t    *testing.T
-	keys *os.File
-
-	mu     sync.Mutex
-	screen []byte
-	seen   int // how much of the screen expect has passed
-}
-
-func onTerminal(t *testing.T, w *harness.Wicket, args ...string) *terminal {
-	t.Helper()
-	keys, tty, err := pty.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { keys.Close(); tty.Close() })
-	command := w.Command(args...).With("SSH_CONNECTION=192.0.2.1 50000 192.0.2.7 2222")
-	command.Stdin, command.Stdout, command.Stderr = tty, tty, tty
-	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	tm := &terminal{Process: command.Start(), t: t, keys: keys}
-	go io.Copy(tm, keys) //nolint:errcheck // it ends when the terminal closes
-	return tm
-}
-
-func (tm *terminal) Write(data []byte) (int, error) {
-	tm.mu.Lock()
-	defer tm.mu.Unlock()
-	tm.screen = append(tm.screen, data...)
-	return len(data), nil
-}
-
-func (tm *terminal) text() string {
-	tm.mu.Lock()
-	defer tm.mu.Unlock()
-	return string(tm.screen)
-}
-
-// expect waits for each phrase in turn, and returns what was printed up to the end of the last.
-func (tm *terminal) expect(phrases ...string) string {
-	tm.t.Helper()
-	start := tm.seen
-	for _, phrase := range phrases {
-		for deadline := time.Now().Add(harness.Patience); !strings.Contains(tm.text()[tm.seen:], phrase); time.Sleep(10 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				tm.t.Fatalf("%q did not come; the terminal shows:\n%s", phrase, tm.text())
-			}
-		}
-		tm.seen += strings.Index(tm.text()[tm.seen:], phrase) + len(phrase)
-	}
-	return tm.text()[start:tm.seen]
-}
-
-func (tm *terminal) press(keys string) { _, _ = tm.keys.WriteString(keys) }
-
-func (tm *terminal) answer(prompt, line string) {
-	tm.t.Helper()
-	tm.expect(prompt)
-	tm.press(line + "\r")
-}
-
 const watchPrompt = "[s] skip > "
-
-func watching(t *testing.T, w *harness.Wicket) *terminal {
-	t.Helper()
-	tm := onTerminal(t, w, "watch")
-	tm.answer("Passphrase: ", harness.Passphrase)
-	tm.expect("Watching")
-	return tm
-}
 
 var passkeyLine = regexp.MustCompile(`Use your passkey at (http://localhost:(\d+)/\S+)`)
 
-// page waits for a passkey page's address, and the line that forwards its port.
-func (tm *terminal) page() authenticator.Page {
-	tm.t.Helper()
-	text := tm.expect("Use your passkey at", "ssh ", "\n")
+// pageOn waits for a passkey page's address, and the line that forwards its port.
+func pageOn(t *testing.T, tm *harness.Terminal) authenticator.Page {
+	t.Helper()
+	text := tm.Expect("Use your passkey at", "ssh ", "\n")
 	match := passkeyLine.FindStringSubmatch(text)
 	owner, err := user.Current()
 	if match == nil || err != nil {
-		tm.t.Fatalf("no address in %q (%v)", text, err)
+		t.Fatalf("no address in %q (%v)", text, err)
 	}
-	harness.WantIn(tm.t, text, "ssh -N -L "+match[2]+":localhost:"+match[2]+" -p 2222 "+owner.Username+"@192.0.2.7")
+	harness.WantIn(t, text, "ssh -N -L "+match[2]+":localhost:"+match[2]+" -p 2222 "+owner.Username+"@192.0.2.7")
 	return authenticator.Page(match[1])
 }
 
 func TestWatchTakesAFreshFactorForEachCall(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, sendTool)
-	tm := watching(t, s.Wicket)
+	tm := s.Watch()
 	call := s.client.Go("s__send", `{"to":"Ana\u001b[2J"}`)
-	tm.expect("\a", "editor", "send", "to", "│ Ana")
-	tm.answer(watchPrompt, "y")
-	tm.expect("type one of those letters")
-	tm.answer(watchPrompt, "p")
-	tm.answer("Your PIN: ", "")
-	tm.answer(watchPrompt, "w")
-	tm.answer("Your passphrase: ", "not the passphrase")
-	tm.expect("Not answered")
-	tm.answer(watchPrompt, "p")
+	tm.Expect("\a", "editor", "send", "to", "│ Ana")
+	tm.Answer(watchPrompt, "y")
+	tm.Expect("type one of those letters")
+	tm.Answer(watchPrompt, "p")
+	tm.Answer("Your PIN: ", "")
+	tm.Answer(watchPrompt, "w")
+	tm.Answer("Your passphrase: ", "not the passphrase")
+	tm.Expect("Not answered")
+	tm.Answer(watchPrompt, "p")
 	s.server.WantCalls(0)
-	tm.answer("Your PIN: ", harness.PIN)
-	tm.expect("Confirmed.")
+	tm.Answer("Your PIN: ", harness.PIN)
+	tm.Expect("Confirmed.")
 	call.Wait().WantOK()
 
 	call = s.client.Go("s__send", `{"to":"Bo"}`)
-	tm.answer(watchPrompt, "w")
+	tm.Answer(watchPrompt, "w")
 	s.server.WantCalls(1)
-	tm.answer("Your passphrase: ", harness.Passphrase)
+	tm.Answer("Your passphrase: ", harness.Passphrase)
 	call.Wait().WantOK()
 	records := s.Records()
 	wantSame(t, "the factors", records[0].Factor+" "+records[len(records)-1].Factor, "pin passphrase")
 
 	call = s.client.Go("s__send", `{"to":"Cy"}`)
-	tm.answer(watchPrompt, "s")
-	tm.answer("Skipped.", "")
-	tm.expect("│ Cy")
-	tm.answer(watchPrompt, "d")
-	tm.expect("Declined.")
+	tm.Answer(watchPrompt, "s")
+	tm.Answer("Skipped.", "")
+	tm.Expect("│ Cy")
+	tm.Answer(watchPrompt, "d")
+	tm.Expect("Declined.")
 	call.Wait().WantCode("X_DECLINED")
-	harness.WantNotIn(t, tm.text(), harness.PIN, "horse", "not the passphrase", "\x1b[2J", "elsewhere")
+	harness.WantNotIn(t, tm.Text(), harness.PIN, "horse", "not the passphrase", "\x1b[2J", "elsewhere")
 }
 
 func TestWatchDoesNotForgiveWrongPINs(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, sendTool)
-	tm := watching(t, s.Wicket)
+	tm := s.Watch()
 	call := s.client.Go("s__send", `{}`)
 	for range confirm.MaxMisses {
-		tm.answer(watchPrompt, "p")
-		tm.answer("Your PIN: ", "000000")
+		tm.Answer(watchPrompt, "p")
+		tm.Answer("Your PIN: ", "000000")
 	}
-	tm.expect("the PIN is disabled")
-	tm.answer(watchPrompt, "p")
-	tm.answer("Your PIN: ", harness.PIN)
-	tm.expect("the PIN is disabled")
-	tm.answer(watchPrompt, "w")
+	tm.Expect("the PIN is disabled")
+	tm.Answer(watchPrompt, "p")
+	tm.Answer("Your PIN: ", harness.PIN)
+	tm.Expect("the PIN is disabled")
+	tm.Answer(watchPrompt, "w")
 	s.server.WantCalls(0)
-	tm.answer("Your passphrase: ", harness.Passphrase)
+	tm.Answer("Your passphrase: ", harness.Passphrase)
 	call.Wait().WantOK()
 	wantSame(t, "the PIN", harness.Ask[host.Factors](s.Owner, "factor.list", nil).PIN, confirm.PINSet)
 }
@@ -169,32 +93,32 @@ func TestWatchDoesNotForgiveWrongPINs(t *testing.T) {
 func TestKeysMeantForSomethingElseNeverAnswerACall(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, sendTool)
-	tm := watching(t, s.Wicket)
+	tm := s.Watch()
 	ahead := "p\r" + harness.PIN + "\r"
-	tm.press(ahead)
+	tm.Press(ahead)
 	first := s.client.Go("s__send", `{"n":"first"}`)
-	tm.expect("│ first", watchPrompt)
+	tm.Expect("│ first", watchPrompt)
 	s.client.Go("s__send", `{"n":"second"}`)
 	harness.Await(t, "both calls", func() bool { return len(s.Confirmations()) == 2 })
-	tm.press("d\r" + ahead)
+	tm.Press("d\r" + ahead)
 	first.Wait().WantCode("X_DECLINED")
 
-	tm.expect("│ second", watchPrompt)
-	tm.press("d") // half an answer
-	tm.expect("d")
+	tm.Expect("│ second", watchPrompt)
+	tm.Press("d") // half an answer
+	tm.Expect("d")
 	s.client.Go("s__send", `{"n":"third"}`)
 	s.Decline(s.Confirmations()[0])
-	tm.expect("declined elsewhere", "│ third")
-	tm.answer(watchPrompt, "")
-	tm.expect("type one of those letters")
+	tm.Expect("declined elsewhere", "│ third")
+	tm.Answer(watchPrompt, "")
+	tm.Expect("type one of those letters")
 	s.server.WantCalls(0)
 
-	tm.answer(watchPrompt, "p")
-	tm.expect("Your PIN: ")
-	tm.press(harness.PIN[:3])
+	tm.Answer(watchPrompt, "p")
+	tm.Expect("Your PIN: ")
+	tm.Press(harness.PIN[:3])
 	s.Approve(s.Held())
-	tm.answer("no longer waits", harness.PIN[3:])
-	tm.expect("confirmed elsewhere")
+	tm.Answer("no longer waits", harness.PIN[3:])
+	tm.Expect("confirmed elsewhere")
 	s.server.AwaitCalls(1)
 	harness.WantIn(t, s.server.WantCalls(1)[0], "third")
 }
@@ -203,20 +127,20 @@ func TestWatchOffersToUnlockAndSaysWhenTheHostLocksOrStops(t *testing.T) {
 	t.Parallel()
 	s := newScene(t, sendTool)
 	s.Lock()
-	tm := onTerminal(t, s.Wicket, "watch")
+	tm := s.Command("watch").OnTerminal()
 	unlock := func() {
-		tm.answer("Unlock it?", "y")
-		tm.answer("Passphrase: ", harness.Passphrase)
-		tm.expect("Watching")
+		tm.Answer("Unlock it?", "y")
+		tm.Answer("Passphrase: ", harness.Passphrase)
+		tm.Expect("Watching")
 	}
 	unlock()
 	s.client.Go("s__send", `{}`)
-	tm.expect(watchPrompt)
+	tm.Expect(watchPrompt)
 	s.Command("lock").Run().WantOK()
-	harness.WantNotIn(t, tm.expect("Wicket has locked"), "elsewhere")
+	harness.WantNotIn(t, tm.Expect("Wicket has locked"), "elsewhere")
 	unlock()
 	s.Stop()
-	tm.expect("the host has stopped")
+	tm.Expect("the host has stopped")
 	wantSame(t, "the exit code", tm.Wait().Code, 1)
 	s.Command("watch").Run().WantFailure("no host is running")
 }
@@ -225,11 +149,11 @@ func TestWatchNeedsATerminalAndLeavesItAsItWas(t *testing.T) {
 	t.Parallel()
 	w := harness.Start(t)
 	w.Command("watch").AsOwner().Run().WantFailure("needs a terminal", "ssh -t")
-	tm := watching(t, w)
-	raw, _ := term.GetState(int(tm.keys.Fd()))
-	tm.press("\x03")
+	tm := w.Watch()
+	raw, _ := term.GetState(int(tm.Keys.Fd()))
+	tm.Press("\x03")
 	tm.Wait().WantOK()
-	after, _ := term.GetState(int(tm.keys.Fd()))
+	after, _ := term.GetState(int(tm.Keys.Fd()))
 	wantSame(t, "the terminal is still raw", *after == *raw, false)
 }
 
@@ -243,34 +167,34 @@ func TestUnlockingAndPasskeysWorkWithNoDisplayAndNoKeychain(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	run := func(args ...string) *terminal {
-		tm := onTerminal(t, s.Wicket, args...)
-		tm.answer("Passphrase: ", harness.Passphrase)
+	run := func(args ...string) *harness.Terminal {
+		tm := s.Command(args...).OnTerminal()
+		tm.Answer("Passphrase: ", harness.Passphrase)
 		return tm
 	}
 	s.Lock()
-	run("unlock").expect("Unlocked.")
+	run("unlock").Expect("Unlocked.")
 	tm := run("passkey", "add", "Laptop")
-	page := tm.page()
-	tm.expect("Type this code there: ")
-	signed(key.Enrol(page, strings.TrimSpace(tm.expect("\n"))))
+	page := pageOn(t, tm)
+	tm.Expect("Type this code there: ")
+	signed(key.Enrol(page, strings.TrimSpace(tm.Expect("\n"))))
 	tm.Wait().WantOK()
 
 	s.Unlock()
 	call := s.client.Go("s__pay", `{"n":1}`)
 	tm = run("approve", s.Held().ID)
-	tm.answer("Run this call?", "y")
-	signed(key.Confirm(tm.page()))
+	tm.Answer("Run this call?", "y")
+	signed(key.Confirm(pageOn(t, tm)))
 	call.Wait().WantOK()
 
-	tm = watching(t, s.Wicket)
+	tm = s.Watch()
 	call = s.client.Go("s__pay", `{"n":2}`)
-	tm.answer("\n[k] passkey  [d] decline  "+watchPrompt, "k")
-	tm.page()
-	tm.press("\r")
-	tm.expect("you went back")
-	tm.answer(watchPrompt, "k")
-	signed(key.Confirm(tm.page()))
-	tm.expect("Confirmed.")
+	tm.Answer("\n[k] passkey  [d] decline  "+watchPrompt, "k")
+	pageOn(t, tm)
+	tm.Press("\r")
+	tm.Expect("you went back")
+	tm.Answer(watchPrompt, "k")
+	signed(key.Confirm(pageOn(t, tm)))
+	tm.Expect("Confirmed.")
 	call.Wait().WantOK()
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -21,10 +22,11 @@ type Command struct {
 func (w *Wicket) Command(args ...string) *Command {
 	cmd := exec.Command(w.Binary, args...)
 	cmd.Dir, cmd.WaitDelay = w.Dir, time.Second
-	// Nothing of the developer's own desktop, profile or Wicket is within reach.
+	// Nothing of the developer's own desktop, profile, language or Wicket is within reach.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return strings.HasPrefix(name, "WICKET_") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "DBUS_")
+		return strings.HasPrefix(name, "WICKET_") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "DBUS_") ||
+			name == "LANG" || strings.HasPrefix(name, "LC_")
 	})
 	cmd.Env = append(cmd.Env, "WICKET_HOME="+w.Home, "HOME="+w.Dir, "SHELL=/bin/sh", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return &Command{cmd, w}
@@ -111,6 +113,15 @@ func (p *Process) Exited() bool {
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill()
 	<-p.exited
+}
+
+// PID returns the process's id.
+func (p *Process) PID() string { return strconv.Itoa(p.cmd.Process.Pid) }
+
+// Interrupt does what Ctrl+C does.
+func (p *Process) Interrupt() {
+	p.t.Helper()
+	check(p.t, p.cmd.Process.Signal(os.Interrupt))
 }
 
 // Wait waits for the process to end.
