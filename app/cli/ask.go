@@ -43,7 +43,7 @@ func (c *cli) askCommand() *cobra.Command {
 			case list && id == "" && len(args) == 0:
 				return a.list()
 			case !list && id != "" && len(args) == 0:
-				return c.printEnding(a.exchange(http.MethodGet, id, ""))
+				return c.printEnding(a.collect(id))
 			case !list && id == "" && len(args) == 1:
 				return c.printEnding(a.submit(args[0]))
 			}
@@ -89,6 +89,15 @@ func (a *asker) submit(path string) lsfa.Result {
 	}
 	a.known = lsfa.Heading([]byte(text))
 	return a.exchange(http.MethodPost, "", text[:min(len(text), lsfa.MaxRequest+1)]) // which is all that the host reads
+}
+
+// collect waits for an earlier request. A host that cannot be asked says nothing of whether that ran.
+func (a *asker) collect(id string) lsfa.Result {
+	result := a.exchange(http.MethodGet, id, "")
+	if result.Code == codeUnavailable {
+		result.Code = lsfa.CodeUnknown
+	}
+	return result
 }
 
 var errNoToken = errors.New(tokenVariable + " is not set; make a token with `wicket client add NAME`")
