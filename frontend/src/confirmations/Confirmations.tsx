@@ -5,7 +5,7 @@ import { callsDueBy } from "../entrance/arrival";
 import { FormCard } from "../forms/FormCard";
 import { ownersLanguage } from "../language/language";
 import { Spoken, translator, useT } from "../language/translate";
-import { href } from "../shell/route";
+import { href, toTop } from "../shell/route";
 import { Button } from "../ui/Button";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { Card } from "./Card";
@@ -38,7 +38,7 @@ function Desk({ list, started }: { list: Waiting[]; started?: string }) {
 
   function pick(last?: Waiting) {
     setReading(last && { last, wanted: true });
-    document.querySelector("main")?.scrollTo(0, 0);
+    toTop();
   }
 
   useLayoutEffect(() => {

@@ -1,8 +1,9 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import { call } from "../api/session";
 import type { FormCheck, FormReview, OpenForm } from "../api/types";
 import { useT } from "../language/translate";
+import { toTop } from "../shell/route";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
@@ -24,6 +25,7 @@ export function Steps({ form, focus, answer }: Props) {
   const [review, setReview] = useState<FormReview>();
   const [returned, setReturned] = useState<{ failed?: FormCheck }>();
   const refusing = useAction();
+  useLayoutEffect(toTop, [review]);
 
   function goBack(failed?: FormCheck) {
     setReview(undefined);

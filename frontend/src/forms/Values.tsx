@@ -45,7 +45,8 @@ export function Values({ form, values, focus, returned, failed, onInput, onRevie
   const ref = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    const wanted = refusals ? "[aria-invalid=true]" : ":is(input, textarea, select):not([readonly])";
+    const first = failed ? ".guarded textarea" : ":is(input, textarea, select):not([readonly])";
+    const wanted = refusals ? "[aria-invalid=true]" : first;
     if (focus || refusals) ref.current?.querySelector<HTMLElement>(wanted)?.focus({ preventScroll: !refusals });
   }, [refusals]);
 

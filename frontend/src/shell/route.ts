@@ -23,3 +23,8 @@ export function navigate(...parts: string[]) {
   location.hash = href(...parts);
   route.value = parts;
 }
+
+/** Brings the top of the screen into view, for new content at the same address. */
+export function toTop() {
+  document.querySelector("main")?.scrollTo(0, 0);
+}
