@@ -31,10 +31,12 @@ find_missing() {
 	need git command -v git
 	need python3-venv python3 -c 'import ensurepip'
 	need openssl command -v openssl
+	need dovecot-imapd test -x /usr/lib/dovecot/imap-login
 	need xvfb command -v Xvfb
 	need xdotool command -v xdotool
 	need imagemagick command -v import
 	need dbus-daemon command -v dbus-daemon
+	need gnome-keyring command -v gnome-keyring-daemon
 	need glib-networking has_package glib-networking
 	need fontconfig command -v fc-list
 	need fonts-dejavu-core has_font 'DejaVu Sans'
@@ -74,10 +76,23 @@ if [ "$(id -u)" -ne 0 ]; then
 	command -v sudo >/dev/null || fail "As root, run: apt-get install$missing"
 	sudo=sudo
 fi
+
+# The tests start a Dovecot of their own, so one that is new here must not run as a service.
+new_dovecot=
+case $missing in *dovecot*) [ -e /usr/sbin/dovecot ] || new_dovecot=yes ;; esac
+policy=/usr/sbin/policy-rc.d # asked before a package starts a service; one that exists has the last word
+if [ -n "$new_dovecot" ] && [ ! -e $policy ]; then
+	trap '$sudo rm -f $policy' EXIT
+	trap 'exit 1' HUP INT TERM
+	printf '%s\n' '#!/bin/sh' 'case $* in *dovecot*) exit 101 ;; esac' | $sudo tee $policy >/dev/null
+	$sudo chmod 755 $policy
+fi
+
 echo "Installing$missing"
 $sudo apt-get update -qq || echo "Some package lists could not be updated; trying with those at hand." >&2
 # shellcheck disable=SC2086 # a list of names
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+[ -z "$new_dovecot" ] || $sudo /usr/sbin/update-rc.d dovecot disable # nor at boot, under systemd either
 
 find_missing "$1"
 [ -z "$missing" ] || fail "Installed, but still not found:$missing" "Check PATH and PKG_CONFIG_PATH."

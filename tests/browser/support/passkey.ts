@@ -47,9 +47,9 @@ export class PasskeyTab {
     await this.window.bringToFront();
   }
 
-  async confirm() {
-    await button(this.tab, "Confirm with passkey").click();
-    await expect(this.tab.getByRole("heading")).toHaveText("Confirmed");
+  async confirm(verb = "Confirm with passkey", ending = "Confirmed") {
+    await button(this.tab, verb).click();
+    await expect(this.tab.getByRole("heading")).toHaveText(ending);
     await this.window.bringToFront();
   }
 
