@@ -17,7 +17,11 @@ type Values<Text, Value> = [Names<Text>] extends [never] ? [] : [Record<Names<Te
 const placeholder = /\{(\w+)\}/g;
 
 /** The phrases that the host sends with their values filled in. */
-const filledByHost: Phrase[] = ["{caller} asks to use {server}", "wrong PIN; {left} of {all} tries left"];
+const filledByHost: Phrase[] = [
+  "{caller} asks to use {server}",
+  "{caller} asks to run a command with your secrets",
+  "wrong PIN; {left} of {all} tries left",
+];
 
 export function translator(language: Language) {
   const catalogue = catalogues[language];
