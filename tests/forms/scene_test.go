@@ -164,8 +164,8 @@ func (s *scene) trash(names ...string) {
 var byPassphrase = host.Proof{Factor: confirm.Passphrase, Secret: harness.Passphrase}
 
 // code returns a seed's code for a period, counted from now.
-func code(seed string, period time.Duration) string {
-	code, _ := totp.GenerateCode(seed, time.Now().Add(period*30*time.Second))
+func code(seed string, period int) string {
+	code, _ := totp.GenerateCode(seed, time.Now().Add(time.Duration(period)*30*time.Second))
 	return code
 }
 
