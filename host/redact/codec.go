@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"regexp"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,11 +23,12 @@ type codec struct {
 	pairs [256]byte // what each two-byte escape means, by its second byte
 	// long decodes a longer escape at the start of src, and returns the bytes written and read.
 	long func(dst, src []byte) (wrote, read int)
+	cut  *regexp.Regexp // matches an escape that is cut short
 }
 
 var (
-	percent   = &codec{lead: '%', long: decodePercent}
-	backslash = &codec{lead: '\\', long: decodeUnicode, pairs: [256]byte{
+	percent   = &codec{lead: '%', long: decodePercent, cut: cutPercent}
+	backslash = &codec{lead: '\\', long: decodeUnicode, cut: cutBackslash, pairs: [256]byte{
 		'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t',
 	}}
 )

@@ -7,6 +7,7 @@
 // Hex and base64 are searched for as more needles (needle.go), all in one pass (index.go).
 // Escapes have too many spellings for that, so they are undone instead, and the decoded text is
 // searched in turn (codec.go). Only after a hit is anything mapped back or parsed (json.go).
+// A [Stream] does the same to text that arrives in pieces.
 package redact
 
 import (
