@@ -16,14 +16,12 @@ import (
 
 	"wicket/host/catalog"
 	"wicket/host/confirm"
+	"wicket/host/process"
 	"wicket/host/upstream"
 )
 
-var (
-	// With no __ within it and no _ at its end, SERVER__TOOL reads only one way.
-	serverName   = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9-])*$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-)
+// With no __ within it and no _ at its end, SERVER__TOOL reads only one way.
+var serverName = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9-])*$`)
 
 // checkServer checks a server's definition, and that its command is there.
 func checkServer(s upstream.Server) error {
@@ -52,7 +50,7 @@ func checkDefinition(s upstream.Server) error {
 		return errors.New("headers, a transport and an OAuth client go with a URL, not with a command")
 	case s.URL == "":
 		names := slices.Concat(slices.Collect(maps.Keys(s.Env)), slices.Collect(maps.Keys(s.Secrets)), s.PassEnv)
-		return checkNames("variable", names, variableName.MatchString)
+		return checkNames("variable", names, process.IsVariable)
 	case len(s.Args)+len(s.Env)+len(s.PassEnv) > 0 || s.Cwd != "":
 		return errors.New("arguments, variables and a folder go with a command, not with a URL")
 	case s.Transport != "" && s.Transport != "http" && s.Transport != "sse":

@@ -151,8 +151,8 @@ func (o Owner) examineServer(f *findings, server upstream.Server) {
 			f.failed(err, "add the server again")
 		}
 	}
-	for _, name := range server.Entries() {
-		if _, err := o.entries.Usable(name); err != nil {
+	for _, name := range server.References() {
+		if _, err := o.entries.Resolve(name); err != nil {
 			f.failed(err, "set the entry")
 		}
 	}

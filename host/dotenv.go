@@ -65,7 +65,11 @@ func (o Owner) ImportEntries(in EnvText) (result ImportedEntries, _ error) {
 						"rename that variable, or use `wicket secret import --replace`", name)
 				}
 			}
-			parts = append(parts, o.entryChange("", "", entries.New(name, variables[name])))
+			part, err := o.planEdit(name, entries.Edit{Value: variables[name]})
+			if err != nil {
+				return change{}, fmt.Errorf("variable %s: %w", name, err)
+			}
+			parts = append(parts, part)
 		}
 		return change{name: "secret import", summary: summary, proved: factor}.with(parts), nil
 	})

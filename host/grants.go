@@ -130,6 +130,9 @@ func (o Owner) revocation(g grant.Grant) change {
 
 // grantFor returns a grant of a held call's tool to its client.
 func (o Owner) grantFor(call grant.Call, terms grant.Terms) (grant.Grant, error) {
+	if call.Route == nil && call.Arguments != nil {
+		return grant.Grant{}, errors.New("a command is never granted; confirm this one without a grant")
+	}
 	if call.Route == nil {
 		return grant.Grant{}, errors.New("that call is no longer waiting; see `wicket pending`")
 	}

@@ -83,6 +83,7 @@ func (h *Host) Mount(mux *http.ServeMux) {
 	mux.Handle("/mcp/{$}", h.gateway)
 	mux.Handle("/mcp/{server}", h.gateway)
 	h.formsEndpoint().Mount(mux)
+	mux.HandleFunc("POST "+RunPath, h.serveRun)
 	mux.HandleFunc("POST "+verifyPath, func(w http.ResponseWriter, r *http.Request) {
 		if s := h.spell.Load(); s != nil {
 			s.gate.Verifier.ServeHTTP(w, r)

@@ -56,10 +56,16 @@ func (h *Host) Unlock(key store.Key) error {
 	if s := h.spell.Load(); s != nil {
 		return s.recognize(key)
 	}
+	return h.unlock(key)
+}
+
+// unlock is called with h.transition held.
+func (h *Host) unlock(key store.Key) error {
 	s, err := h.begin(key)
 	if err != nil {
 		return err
 	}
+	_ = s.followKeychain() // if not, the next start asks for the passphrase
 	if count := h.turnedAway.Swap(0); count > 0 {
 		record := gate.TurnedAway(count)
 		if err := s.vault.Append(&record, false); err != nil {
@@ -98,11 +104,17 @@ func (s *spell) forgive() {
 func (h *Host) Lock() {
 	h.transition.Lock()
 	defer h.transition.Unlock()
+	h.endSpell()
+}
+
+// endSpell is called with h.transition held.
+func (h *Host) endSpell() {
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
 		s.forms.Close()
 		s.gate.Close()
 		s.catalog.Close()
+		s.entries.SaveUses()
 		s.vault.Close()
 	}
 }

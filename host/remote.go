@@ -46,11 +46,9 @@ func (s *spell) reach(target upstream.Target) (http.RoundTripper, *oauth.Client,
 	}
 	var secret string
 	if name := target.Server.OAuth.Secret; name != "" {
-		entry, err := s.entries.Usable(name)
-		if err != nil {
+		if secret, err = s.entries.Resolve(name); err != nil {
 			return nil, nil, err
 		}
-		secret = entry.Value()
 	}
 	return transport, s.accounts.Client(target, secret, transport), nil
 }

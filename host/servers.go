@@ -91,6 +91,13 @@ func (o Owner) AddServer(in NewServer) error {
 				c.summary.Notes = append(c.summary.Notes, fmt.Sprintf("The vault has no entry %s yet. The server's first call will ask you for it.", name))
 			}
 		}
+		for _, reference := range in.References() {
+			if _, field := entries.Split(reference); field != "" { // no form could supply it later
+				if _, err := o.entries.Resolve(reference); err != nil {
+					return change{}, err
+				}
+			}
+		}
 		c.writes = append(c.writes, o.catalog.Servers.Put(in.Name, in.Server))
 		return c, nil
 	})

@@ -33,6 +33,7 @@ type spell struct {
 	totp     *confirm.TOTP
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
+	keychain *store.Table[store.Slot]
 	accounts *oauth.Accounts
 	grants   *grant.Book
 	forms    *lsfa.Broker
@@ -55,7 +56,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		return nil, err
 	}
 	s := &spell{host: h, vault: vault}
-	var errs [8]error
+	var errs [9]error
 	s.entries, errs[0] = entries.Load(vault)
 	s.catalog, errs[1] = catalog.Load(vault)
 	s.pin, errs[2] = confirm.LoadPIN(vault)
@@ -64,6 +65,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.origins, errs[5] = store.Load[importer.Origin](vault, "origin")
 	s.installations, errs[6] = store.Load[installation](vault, "installation")
 	s.totp, errs[7] = confirm.LoadTOTP(vault)
+	s.keychain, errs[8] = store.Load[store.Slot](vault, keychainItem)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}

@@ -111,9 +111,6 @@ func (i installer) restore(file *clientfile.File, ours []moved) (_ *clientfile.F
 }
 
 func (i installer) value(name string) (string, bool) {
-	entry, err := i.entries.Usable(name)
-	if err != nil {
-		return "", false
-	}
-	return entry.Value(), true
+	value, err := i.entries.Resolve(name)
+	return value, err == nil
 }

@@ -1,87 +1,95 @@
 package host
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"wicket/host/confirm"
 	"wicket/host/entries"
 	"wicket/store"
 )
 
-// An Entry is a vault item as a session may see it: without its value.
-type Entry struct {
-	Name    string    `json:"name"`
-	Updated time.Time `json:"updated"`
-	Trashed bool      `json:"trashed"`
-	Exempt  bool      `json:"exempt"`
-	Servers []string  `json:"servers"` // those that are given it
-}
-
-// Entries lists the entries, those in the trash too.
-func (o Owner) Entries() []Entry {
-	var list []Entry
-	users := o.users()
-	for _, e := range o.entries.All() {
-		list = append(list, Entry{e.Name, e.Updated, e.Trashed, e.Exempt, users[e.Name]})
-	}
-	return list
-}
-
-// users returns the servers that are given each entry.
-func (s *spell) users() map[string][]string {
-	users := map[string][]string{}
-	for _, server := range s.catalog.Servers.All() {
-		for _, entry := range server.Entries() {
-			users[entry] = append(users[entry], server.Name)
-		}
-	}
-	return users
-}
-
-func (s *spell) restartUsers(entry string) {
-	for _, server := range s.users()[entry] {
-		s.gate.Servers.Restart(server)
-	}
-}
-
-// An EntryValue is an entry's name and its new value.
+// An EntryValue is ENTRY or ENTRY:FIELD, and its new value.
 type EntryValue struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Name  string       `json:"name"`
+	Value string       `json:"value"`
+	Kind  entries.Kind `json:"kind,omitzero"`
 }
 
 func checkEntry(name, value string) error {
-	switch {
-	case strings.TrimSpace(value) == "":
-		return errors.New("the value is empty; give the secret itself")
-	case len(value) > entries.MaxValue:
-		return fmt.Errorf("the value is larger than %d KiB; keep it in a file, and store only its key", entries.MaxValue>>10)
-	case strings.ContainsRune(value, 0):
-		return errors.New("the value holds a NUL byte, which no variable can carry; give it as UTF-8 text")
-	}
-	return store.CheckName("an entry", name)
+	return cmp.Or(entries.CheckValue(value), store.CheckName("an entry", name))
 }
 
-// SetEntry stores a secret. Servers that hold the old value start again with the new one.
+// SetEntry stores one value.
 func (o Owner) SetEntry(in EntryValue) error {
-	if err := checkEntry(in.Name, in.Value); err != nil {
-		return err
-	}
+	name, field := entries.Split(in.Name)
+	return o.EditEntry(EntryEdit{Name: name, Fields: []entries.Edit{{Name: field, Value: in.Value, Kind: in.Kind}}})
+}
+
+// An EntryEdit sets or removes some fields of an entry, which it creates if need be.
+type EntryEdit struct {
+	Name   string         `json:"name"`
+	Fields []entries.Edit `json:"fields"`
+	New    bool           `json:"new"` // refuse a name that is taken
+}
+
+// EditEntry changes fields, and keeps the others. Servers that hold the entry start again with its new values.
+func (o Owner) EditEntry(in EntryEdit) error {
 	return o.apply(func() (change, error) {
-		title := "Store entry "
-		if _, exists := o.entries.Get(in.Name); exists {
-			if _, err := o.entries.Usable(in.Name); err != nil {
-				return change{}, fmt.Errorf("%w, or purge it first", err)
-			}
-			title = "Replace the value of entry "
+		if _, taken := o.entries.Get(in.Name); taken && in.New {
+			return change{}, fmt.Errorf("there is already an entry called %s; edit that one, or choose another name", in.Name)
 		}
-		c := o.entryChange("secret set", title, entries.New(in.Name, in.Value))
-		c.factors = confirm.AnyFactor
-		return c, nil
+		return o.planEdit(in.Name, in.Fields...)
 	})
+}
+
+func (o Owner) planEdit(name string, edits ...entries.Edit) (change, error) {
+	old, exists := o.entries.Get(name)
+	title := "Store entry "
+	if old.Name = name; exists {
+		if _, err := o.entries.Usable(name); err != nil {
+			return change{}, fmt.Errorf("%w, or purge it first", err)
+		}
+		title = "Change entry "
+	}
+	entry, err := old.Edited(edits...)
+	if err == nil && exists {
+		err = o.checkUsers(old, entry)
+	}
+	if err != nil {
+		return change{}, err
+	}
+	c := o.entryChange("secret set", title, entry)
+	c.factors = confirm.AnyFactor
+	for _, edit := range edits {
+		if field, _ := entry.Find(old.Aim(edit).Name); edit.Remove {
+			c.summary.Rows = append(c.summary.Rows, confirm.Text("Field "+old.Aim(edit).Name, "removed"))
+		} else if len(entry.Fields) > 1 || !field.Secret {
+			c.summary.Rows = append(c.summary.Rows, confirm.Text("Field "+field.Name, fieldFates[field.Kind()]))
+		}
+	}
+	return c, nil
+}
+
+var fieldFates = map[entries.Kind]string{
+	entries.Secret: "a new secret", entries.TOTP: "a new TOTP seed", entries.Plain: "new plain text, which is not redacted",
+}
+
+// checkUsers refuses an edit after which a server would be given another field, or none.
+func (o Owner) checkUsers(old, next entries.Entry) error {
+	for _, server := range o.catalog.Servers.All() {
+		if slices.ContainsFunc(server.References(), func(reference string) bool {
+			name, field := entries.Split(reference)
+			before, _ := old.Find(field)
+			after, _ := next.Find(field)
+			return name == old.Name && before.Name != "" && before.Name != after.Name
+		}) {
+			return fmt.Errorf("server %s would lose the field of %s that it is given; remove that server first, or use another entry", server.Name, old.Name)
+		}
+	}
+	return nil
 }
 
 func (o Owner) entryChange(name, title string, entry entries.Entry) change {
@@ -102,18 +110,6 @@ func (o Owner) editEntry(name string, edit func(entries.Entry) (change, error)) 
 		}
 		return edit(entry)
 	})
-}
-
-// RevealEntry returns an entry's value, and records that it did.
-func (o Owner) RevealEntry(in Named) (value string, err error) {
-	err = o.editEntry(in.Name, func(entry entries.Entry) (change, error) {
-		value = entry.Value()
-		return change{name: "secret show", summary: titled("Reveal entry " + in.Name), factors: confirm.AnyFactor}, nil
-	})
-	if err != nil {
-		return "", err
-	}
-	return value, nil
 }
 
 // An Exemption says whether an entry's value is left unredacted.

@@ -47,6 +47,9 @@ type DB struct {
 	mu         sync.Mutex // gives one transaction or query the connection
 	sql        *sql.DB
 	statements map[string]*sql.Stmt
+
+	path     string
+	drafting sync.Mutex // gives one backup the draft folder
 }
 
 // Open opens or creates the database at path and migrates it to the current format.
@@ -69,7 +72,8 @@ func Open(path string) (*DB, error) {
 		pool.Close()
 		return nil, fmt.Errorf("cannot open %s: %w", path, err)
 	}
-	return &DB{sql: pool, statements: map[string]*sql.Stmt{}}, nil
+	os.RemoveAll(draftFolder(path)) // of a backup that a crash cut short
+	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func migrate(pool *sql.DB) error {

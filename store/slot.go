@@ -21,6 +21,7 @@ type SlotKind string
 const (
 	Passphrase  SlotKind = "passphrase"
 	RecoveryKey SlotKind = "recovery key"
+	Keychain    SlotKind = "keychain" // not a row of the slots table
 )
 
 // Bounds on Argon2id's costs. A slot is read before anything can authenticate it,

@@ -20,8 +20,10 @@ var ErrTampered = errors.New("the database is damaged or was changed outside Wic
 
 var errClosed = errors.New("the vault is locked")
 
+const tamperedAdvice = "; restore the home from a backup"
+
 func tampered(format string, args ...any) error {
-	return fmt.Errorf("%w: %s; restore the home from a backup", ErrTampered, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%w: %s%s", ErrTampered, fmt.Sprintf(format, args...), tamperedAdvice)
 }
 
 // A Vault is an unlocked database. Its methods may be called concurrently.

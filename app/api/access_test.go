@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/zalando/go-keyring"
+
 	"wicket/app/api"
 	"wicket/host"
 	"wicket/host/confirm"
@@ -105,6 +107,14 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "grant.revoke", host.Identified{ID: get[[]host.Grant](w, noFactor, "grant.list", nil)[0].ID})
 
 	try(withPIN, "entry.set", `{"name":"key","value":"hunter2"}`)
+	try(withPIN, "entry.edit", `{"name":"key","fields":[{"name":"code","kind":"totp","value":"JBSWY3DPEHPK3PXP"}]}`)
+	try(withPIN, "entry.codes", nil)
+	try(withPIN, "run.open", `{"program":"true","secrets":{"KEY":"key"}}`)
+	try(withPIN, "backup", `{"path":"~/backup"}`)
+	keyring.MockInit() // so that the developer's own keychain is left alone
+	try(withPassphrase, "keychain.on", nil)
+	try(session, "keychain.get", nil)
+	try(session, "keychain.off", nil)
 	try(withPIN, "entry.reveal", `{"name":"key"}`)
 	try(withPIN, "entry.exempt", `{"name":"key","exempt":true}`)
 	try(session, "entry.exempt", `{"name":"key","exempt":false}`)

@@ -92,10 +92,7 @@ func (c call) setPassphrase(in host.NewPassphrase) (any, error) {
 
 func (c call) unlockByKey(key store.Key) (any, error) { return nil, c.Host.Unlock(key) }
 
-func (c call) lock(none) (any, error) {
-	c.Host.Lock()
-	return nil, nil
-}
+func (c call) lock(none) (any, error) { return nil, c.Host.LockNow() }
 
 // Shown says whether the host has brought its window back and, if not, which page to open.
 type Shown struct {

@@ -99,12 +99,20 @@ var operations = map[string]operation{
 
 	"entry.list":    look(host.Owner.Entries),
 	"entry.set":     do(host.Owner.SetEntry),
+	"entry.edit":    do(host.Owner.EditEntry),
+	"entry.codes":   ask(host.Owner.EntryCodes),
 	"entry.import":  ask(host.Owner.ImportEntries),
 	"entry.reveal":  ask(host.Owner.RevealEntry),
 	"entry.exempt":  do(host.Owner.ExemptEntry),
 	"entry.delete":  do(host.Owner.DeleteEntry),
 	"entry.restore": do(host.Owner.RestoreEntry),
 	"entry.purge":   do(host.Owner.PurgeEntry),
+
+	"run.open":     ask(host.Owner.OpenCommand),
+	"backup":       ask(host.Owner.Backup),
+	"keychain.get": look(host.Owner.Keychain),
+	"keychain.on":  do(host.Owner.UseKeychain),
+	"keychain.off": do(host.Owner.LeaveKeychain),
 
 	"record.list":   ask(host.Owner.Records),
 	"record.show":   ask(host.Owner.Record),

@@ -43,6 +43,9 @@ func Run(ctx context.Context, version string, args []string) int {
 	if err == nil {
 		return 0
 	}
+	if code, ran := errors.AsType[exitCode](err); ran {
+		return int(code)
+	}
 	if errors.Is(err, context.Cause(ctx)) {
 		fmt.Fprintln(os.Stderr, "wicket: interrupted")
 		return exitInterrupted
@@ -90,11 +93,13 @@ func (c *cli) root() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand())
+	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand(),
+		c.backupCommand(), c.restoreCommand())
 	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
-	section("Call, confirm and look back", c.callCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.grantCommands(), c.auditCommands())
-	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
-		c.proxyCommand(), c.rootsCommand())
+	section("Call, confirm and look back", c.callCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),
+		c.askCommand(), c.formCommands(), c.grantCommands(), c.auditCommands())
+	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
+		c.keychainCommands(), c.proxyCommand(), c.rootsCommand())
 	return root
 }
 

@@ -170,6 +170,9 @@ func (c *cli) lockCommand() *cobra.Command {
 	return command("lock", "Lock the running host: stop its servers and void its approvals", 0, func([]string) error {
 		address, running := c.home.Running()
 		if !running {
+			if err := c.home.BarKeychain(); err != nil {
+				return err
+			}
 			return c.done("Not running, so the vault is locked.")
 		}
 		if err := local(address).Call(c.ctx, "lock", nil, nil); err != nil {

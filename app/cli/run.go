@@ -76,6 +76,9 @@ func (c *cli) host(own *serve.Server, port *loopback.Port, wait func(context.Con
 	}
 	ctx, quit := context.WithCancel(c.ctx)
 	defer quit()
+	if c.passphraseFile == "" {
+		tryKeychain(ctx, own.Host)
+	}
 	if err := own.Serve(port, quit); err != nil {
 		return err
 	}
@@ -109,7 +112,7 @@ func openPage(page string) {
 func (c *cli) serveCommand() *cobra.Command {
 	var listen string
 	cmd := command("serve", "Run with no window", 0, func([]string) error { return c.serve(listen) })
-	cmd.Long = "Runs the host with no window. It starts locked unless it is given a passphrase file."
+	cmd.Long = "Runs the host with no window. It starts locked unless it is given a passphrase file, or the keychain is on."
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:"+strconv.Itoa(defaultPort), "the loopback `address`; port 0 picks a free one")
 	return cmd
 }

@@ -3,16 +3,20 @@ package cli
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"wicket/host"
+	"wicket/host/entries"
 )
 
-func (c *cli) secretCommands() *cobra.Command {
-	set := command("set NAME", "Store a secret, read from stdin or the terminal", 1, func(args []string) error {
+func (c *cli) secretSetCommand() *cobra.Command {
+	var plain, seed bool
+	set := command("set NAME[:FIELD]", "Store a secret, read from stdin or the terminal", 1, func(args []string) error {
+		if plain && seed {
+			return usagef("a field is --plain or --totp, not both")
+		}
 		if err := c.ready(); err != nil {
 			return err
 		}
@@ -23,27 +27,41 @@ func (c *cli) secretCommands() *cobra.Command {
 		if trimmed := strings.TrimSpace(value); trimmed != value && trimmed != "" && !strings.Contains(value, "\n") {
 			fmt.Fprintln(os.Stderr, "The value starts or ends with a space, which is kept. If it is not part of the secret, set it again.")
 		}
-		return c.change("entry.set", host.EntryValue{Name: args[0], Value: value}, "Stored %s.", args[0])
+		kind := entries.Kind(when(plain, string(entries.Plain)) + when(seed, string(entries.TOTP)))
+		return c.change("entry.set", host.EntryValue{Name: args[0], Value: value, Kind: kind}, "Stored %s.", args[0])
 	})
 	set.Long = "Stores a secret. It is never an argument, which `ps` and your shell's history would show.\n" +
-		"Type one line at the prompt, or give any text on stdin."
-	set.Example = "  wicket secret set github-token\n  wicket secret set deploy-key < key.pem"
+		"Type one line at the prompt, or give any text on stdin. The entry's other fields are kept,\n" +
+		"and servers that are given it start again."
+	set.Example = "  wicket secret set github-token\n  wicket secret set deploy-key < key.pem\n" +
+		"  wicket secret set db:password\n  echo ana | wicket secret set db:username --plain\n  wicket secret set db:code --totp"
+	set.Flags().BoolVar(&plain, "plain", false, "it is no secret, such as a user name: list it, and do not redact it")
+	set.Flags().BoolVar(&seed, "totp", false, "it is a TOTP seed, as an otpauth:// address or in base32")
+	return set
+}
 
-	var trash bool
-	list := command("list", "List the entries", 0, func([]string) error {
-		entries, err := fetch[[]host.Entry](c, "entry.list", nil)
+func (c *cli) secretCommands() *cobra.Command {
+	unset := command("unset NAME:FIELD", "Remove a field for good", 1, func(args []string) error {
+		name, field := entries.Split(args[0])
+		if field == "" {
+			return usagef("name a field, as NAME:FIELD; `wicket secret delete` takes a whole entry")
+		}
+		return c.change("entry.edit", host.EntryEdit{Name: name, Fields: []entries.Edit{{Name: field, Remove: true}}}, "Removed %s.", args[0])
+	})
+
+	code := command("code NAME[:FIELD]", "Print the current code of a TOTP seed", 1, func(args []string) error {
+		all, err := fetch[[]host.LiveCodes](c, "entry.codes", host.Named{Name: args[0]})
 		if err != nil {
 			return err
 		}
-		entries = slices.DeleteFunc(entries, func(e host.Entry) bool { return e.Trashed != trash })
-		return printTable(c, entries, "No entries."+when(!trash, " Add one with `wicket secret set NAME`."), "NAME\tUPDATED\tGIVEN TO",
-			func(e host.Entry) []string {
-				return []string{e.Name + when(e.Exempt, " (not redacted)"), localTime(e.Updated), strings.Join(e.Servers, ", ")}
-			})
+		if len(all) > 1 {
+			return usagef("there are several seeds; name one, such as %s:%s", all[0].Entry, all[0].Field)
+		}
+		now := all[0].Codes
+		return c.report(map[string]any{"code": now.Codes[0], "seconds": now.Left / 1000}, "%s", now.Codes[0])
 	})
-	list.Flags().BoolVar(&trash, "trash", false, "list the entries in the trash instead")
 
-	show := command("show NAME", "Print an entry's value", 1, func(args []string) error {
+	show := command("show NAME[:FIELD]", "Print an entry's value", 1, func(args []string) error {
 		value, err := fetch[string](c, "entry.reveal", host.Named{Name: args[0]})
 		if err != nil {
 			return err
@@ -61,7 +79,8 @@ func (c *cli) secretCommands() *cobra.Command {
 	})
 	exempt.Flags().BoolVar(&undo, "undo", false, "redact it again")
 
-	return group("secret", "Keep secrets in the vault", set, c.secretImportCommand(), list, show, exempt,
+	return group("secret", "Keep secrets in the vault", c.secretSetCommand(), unset, c.secretImportCommand(),
+		c.secretListCommand(), c.secretInfoCommand(), show, code, exempt,
 		c.byName("delete", "Move an entry to the trash", "entry.delete", "Moved %s to the trash."),
 		c.byName("restore", "Take an entry out of the trash", "entry.restore", "Restored %s."),
 		c.byName("purge", "Destroy an entry that is in the trash", "entry.purge", "Purged %s."))

@@ -3,82 +3,18 @@ package entries
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"wicket/host/redact"
 	"wicket/store"
 )
 
-// MaxValue is the size limit of a field's value.
-const MaxValue = 64 << 10
-
-// An Entry is a vault item.
-type Entry struct {
-	Name    string    `json:"name"`
-	Fields  []Field   `json:"fields"` // the first is the one that a server is given
-	Updated time.Time `json:"updated"`
-	Trashed bool      `json:"trashed,omitzero"`
-	Exempt  bool      `json:"exempt,omitzero"` // from redaction
-}
-
-// A Field is one value of an entry.
-type Field struct {
-	Name   string `json:"name"`
-	Value  string `json:"value"`
-	Secret bool   `json:"secret"`
-}
-
-// New returns an entry that holds one secret, such as an API key.
-func New(name, value string) Entry {
-	return Entry{Name: name, Fields: []Field{{"value", value, true}}, Updated: time.Now().UTC()}
-}
-
-// Value returns what a server is given.
-func (e Entry) Value() string { return e.Fields[0].Value }
-
-// Field returns the value of a field, or "".
-func (e Entry) Field(name string) string {
-	if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
-		return e.Fields[i].Value
-	}
-	return ""
-}
-
-// With returns the entry with these fields in place of those of the same names, or else after them.
-func (e Entry) With(fields ...Field) Entry {
-	e.Fields, e.Updated = slices.Clone(e.Fields), time.Now().UTC()
-	for _, field := range fields {
-		if i := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == field.Name }); i >= 0 {
-			e.Fields[i] = field
-		} else {
-			e.Fields = append(e.Fields, field)
-		}
-	}
-	return e
-}
-
-var scheme = regexp.MustCompile(`^(?i:bearer|basic|token) +(\S{8,})$`)
-
-// Secrets returns the values to redact.
-func (e Entry) Secrets() []redact.Secret {
-	var secrets []redact.Secret
-	for _, field := range e.Fields {
-		if field.Secret && !e.Exempt {
-			// A server may trim the space that came along when the value was pasted, or the scheme of a header.
-			secrets = append(secrets, redact.Secret{Entry: e.Name, Value: scheme.ReplaceAllString(strings.TrimSpace(field.Value), "$1")})
-		}
-	}
-	return secrets
-}
-
 // Entries is the table of entries, with matchers over it.
 type Entries struct {
 	*store.Table[Entry]
+	*uses
 	Also     func() []redact.Secret // more to redact, such as OAuth tokens; set it before sharing the entries
 	matchers atomic.Pointer[matchers]
 }
@@ -94,13 +30,14 @@ func Load(vault *store.Vault) (*Entries, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Entries{Table: table}
+	e := &Entries{Table: table, uses: loadUses(vault)}
 	e.Refresh()
 	return e, nil
 }
 
 // Refresh brings the matchers up to date after a commit. Entries in the trash are still matched.
 func (e *Entries) Refresh() {
+	e.keep(func(name string) bool { return e.Lacks([]string{name}) == nil })
 	var secrets []redact.Secret
 	for _, entry := range e.All() {
 		secrets = append(secrets, entry.Secrets()...)
@@ -151,4 +88,26 @@ func (e *Entries) Usable(name string) (Entry, error) {
 		return Entry{}, fmt.Errorf("entry %q is in the trash; bring it back with `wicket secret restore %s`", name, name)
 	}
 	return entry, nil
+}
+
+// Resolve returns the value that ENTRY or ENTRY:FIELD refers to, if a server may be given it.
+func (e *Entries) Resolve(reference string) (string, error) {
+	name, fieldName := Split(reference)
+	entry, err := e.Usable(name)
+	if err != nil {
+		return "", err
+	}
+	field, err := entry.Find(fieldName)
+	return field.Value, err
+}
+
+// Named returns the entries that references are to, in order and each once.
+func Named(references []string) []string {
+	var names []string
+	for _, reference := range references {
+		name, _ := Split(reference)
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -109,6 +109,7 @@ func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approv
 			g.Verifier.Expect(*approval, p.server, p.route.Name, p.arguments)
 		}
 	}
+	g.Entries.Used(p.server, p.route.Entries...)
 	response, err := conn.Request(ctx, &p.Caller, request)
 	if mayRetry && errors.Is(err, upstream.ErrStale) {
 		return wire.Reply{}, true

@@ -84,6 +84,7 @@ type Gate struct {
 
 	mu     sync.Mutex
 	held   map[heldKey]*held
+	runs   map[*confirm.Confirmation]grant.Call    // commands that wait for the owner
 	floods map[string]*flood                       // by caller
 	owners map[*upstream.Session]map[string]string // each listed resource's server, by URI
 }
@@ -93,6 +94,7 @@ var errLocked = errors.New("Wicket was locked") //nolint:staticcheck // a name
 // New returns an open gate.
 func New(parts Parts) *Gate {
 	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}, owners: map[*upstream.Session]map[string]string{}}
+	g.runs = map[*confirm.Confirmation]grant.Call{}
 	g.life, g.end = context.WithCancelCause(context.Background())
 	return g
 }
@@ -182,6 +184,10 @@ func (g *Gate) admit(p *passage) *refusal {
 	if err := p.schemas.Input.Check(p.arguments); err != nil {
 		return refuse(mcplet.ValidationError, "Not run: the arguments do not fit the tool's inputSchema: %v. Correct them and call again.", err)
 	}
+	return g.checkMarkers(p)
+}
+
+func (g *Gate) checkMarkers(p *passage) *refusal {
 	for name := range redact.Markers(p.arguments) {
 		if _, real := g.Entries.Get(name); real {
 			return refuse(mcplet.ValidationError, "Not run: the arguments hold [wicket:%s], which only stands in for a secret. "+

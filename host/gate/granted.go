@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"maps"
+
 	"wicket/host/confirm"
 	"wicket/host/grant"
 	"wicket/store"
@@ -43,7 +45,7 @@ func (g *Gate) intend(p *passage, intent *store.Record) error {
 func (g *Gate) Calls() map[*confirm.Confirmation]grant.Call {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	calls := map[*confirm.Confirmation]grant.Call{}
+	calls := maps.Clone(g.runs)
 	for _, h := range g.held {
 		calls[h.confirmation] = h.first.grantable()
 	}

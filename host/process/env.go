@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"os/user"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +13,11 @@ import (
 
 // An environment maps variable names, spelled by [canonical], to values.
 type environment map[string]string
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// IsVariable reports whether every system takes name for a variable's.
+func IsVariable(name string) bool { return variableName.MatchString(name) }
 
 // login returns the owner's login environment, which callers must not change. With an error it
 // still returns enough to run a program.

@@ -59,6 +59,9 @@ func Command(spec Spec) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
+// Plain prepares a program with nothing of a [Spec], but with its arguments safe from cmd.exe.
+func Plain(path string, args []string) (*exec.Cmd, error) { return command(path, args) }
+
 // Start runs spec. The caller must close the Process, even after it has exited.
 func Start(spec Spec) (*Process, error) {
 	spec, inside := labelled(spec)
@@ -109,16 +112,7 @@ func (p *Process) reap(cmd *exec.Cmd) {
 
 // Read reads the server's stdout. It gives [io.EOF] once the server has exited and all that it
 // wrote has been read, or after Close.
-func (p *Process) Read(b []byte) (int, error) {
-	n, err := p.stdout.Read(b)
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return drain(p.stdout, b)
-	case errors.Is(err, os.ErrClosed):
-		return n, io.EOF
-	}
-	return n, err
-}
+func (p *Process) Read(b []byte) (int, error) { return output{p.stdout}.Read(b) }
 
 // Write writes to the server's stdin.
 func (p *Process) Write(b []byte) (int, error) { return p.stdin.Write(b) }

@@ -21,7 +21,7 @@ import (
 )
 
 // A Server says how to reach an MCP server: by its Command, or at its URL.
-// An argument, a variable, a header or the URL may hold ${secret:ENTRY}.
+// An argument, a variable, a header or the URL may hold ${secret:ENTRY}. Wherever an entry is named, ENTRY:FIELD names one of its fields.
 type Server struct {
 	Name    string            `json:"name"`
 	Secrets map[string]string `json:"secrets"` // variable or header to the entry that is its value
@@ -57,7 +57,10 @@ type OAuthClient struct {
 var placeholder = regexp.MustCompile(`\$\{secret:([^}]*)\}`)
 
 // Entries returns the names of the entries that the server is given.
-func (s Server) Entries() []string {
+func (s Server) Entries() []string { return entries.Named(s.References()) }
+
+// References returns each ENTRY and ENTRY:FIELD that the server is given.
+func (s Server) References() []string {
 	names := slices.Collect(maps.Values(s.Secrets))
 	if s.OAuth.Secret != "" {
 		names = append(names, s.OAuth.Secret)
@@ -93,7 +96,7 @@ func (s Server) Folder(session string) (folder string, withheld bool) {
 	return session, false
 }
 
-// filled is a server's secrets, by entry.
+// filled is a server's secrets, by reference.
 type filled map[string]string
 
 // open returns the values of the server's entries, and what to redact of them. For a survey, one that the
@@ -101,15 +104,18 @@ type filled map[string]string
 func (s Server) open(vault *entries.Entries, survey bool) (filled, []redact.Secret, error) {
 	var given []redact.Secret
 	values := filled{}
-	for _, name := range s.Entries() {
-		if _, stored := vault.Get(name); survey && !stored {
+	for _, reference := range s.References() {
+		name, _ := entries.Split(reference)
+		entry, stored := vault.Get(name)
+		if survey && !stored {
 			continue
 		}
-		entry, err := vault.Usable(name)
+		value, err := vault.Resolve(reference)
 		if err != nil {
 			return nil, nil, err
 		}
-		values[name], given = entry.Value(), append(given, entry.Secrets()...)
+		values[reference], given = value, append(given, entry.Secrets()...)
+		vault.Used(s.Name, name)
 	}
 	return values, given, nil
 }

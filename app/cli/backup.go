@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"wicket/host"
+	"wicket/store"
+)
+
+func (c *cli) backupCommand() *cobra.Command {
+	var replace bool
+	cmd := command("backup FILE", "Write everything to one encrypted file", 1, func(args []string) error {
+		path, err := filepath.Abs(args[0])
+		if err == nil {
+			_, err = fetch[string](c, "backup", host.Backup{Path: path, Replace: replace})
+		}
+		if err != nil {
+			return err
+		}
+		return c.report(map[string]string{"path": path}, "Backed up to %s. The passphrase or the recovery key that you have now opens it.", path)
+	})
+	cmd.Flags().BoolVar(&replace, "replace", false, "replace FILE if it exists")
+	return cmd
+}
+
+func (c *cli) restoreCommand() *cobra.Command {
+	var byKey bool
+	cmd := command("restore FILE", "Restore a backup into a home that has no vault", 1, func(args []string) error {
+		opener := store.Opener{Kind: store.Passphrase, Secret: c.passphrase}
+		if byKey {
+			opener = store.Opener{Kind: store.RecoveryKey, Secret: func() (string, error) { return c.readValue("Recovery key") }}
+		}
+		if err := host.Restore(c.home, args[0], opener); err != nil {
+			return err
+		}
+		return c.done("Restored into %s.%s", c.home, when(byKey, " To set a new passphrase, run `wicket recover`."))
+	})
+	cmd.Flags().BoolVar(&byKey, "recovery-key", false, "open it with the recovery key, read from stdin or the terminal")
+	return cmd
+}
