@@ -14,6 +14,8 @@ import { Loaded, Screen, Section } from "../ui/Screen";
 import { theme, themes } from "../ui/theme";
 import { useAction } from "../ui/useAction";
 import { Authenticator } from "./Authenticator";
+import { Backup } from "./Backup";
+import { Keychain } from "./Keychain";
 import { Network } from "./Network";
 import { Passkeys } from "./Passkeys";
 import { Quit } from "./Quit";
@@ -35,6 +37,8 @@ export function Settings() {
           </>
         )}
       </Loaded>
+      <Keychain />
+      <Backup />
       <Preference title="Theme" choice={theme} labels={themes} />
       <Preference
         title="Language"

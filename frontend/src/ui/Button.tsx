@@ -40,7 +40,15 @@ export function Spinner() {
   return <LoaderCircle class="spinner" aria-hidden />;
 }
 
-export function CopyButton({ text, label, children }: { text: string; label?: string; children?: string }) {
+interface CopyProps {
+  text: string;
+  label?: string;
+  /** Only an icon, for a row of them. */
+  quiet?: boolean;
+  children?: string;
+}
+
+export function CopyButton({ text, label, quiet, children }: CopyProps) {
   const t = useT();
   const [outcome, setOutcome] = useState<"Copied" | "Could not copy">();
   useEffect(() => {
@@ -58,6 +66,9 @@ export function CopyButton({ text, label, children }: { text: string; label?: st
     }
   }
 
+  if (quiet && outcome !== "Could not copy") {
+    return <Button look="quiet" icon={outcome ? Check : Copy} label={outcome ? t(outcome) : label} onClick={copy} />;
+  }
   return (
     <Button icon={outcome === "Copied" ? Check : Copy} label={outcome ? undefined : label} onClick={copy}>
       <span aria-live="polite">{outcome ? t(outcome) : (children ?? t("Copy"))}</span>

@@ -1,40 +1,45 @@
-import { Eye, KeyRound, Pencil, Trash2 } from "lucide-preact";
+import { ChevronDown, ChevronUp, KeyRound, Pencil, Timer, Trash2, UserRound } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Entry } from "../api/types";
 import { authorize } from "../factor/authorize";
+import { spellOut } from "../summary/text";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
-import { date } from "../ui/format";
+import { date, moment } from "../ui/format";
 import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
-import { EditEntry, Revealed } from "./EntryDialogs";
+import { Code } from "./Code";
+import { EntryDetails } from "./EntryDetails";
+import { EntryForm } from "./EntryForm";
+import { plainValues, reference } from "./entries";
+import { Reveal } from "./Reveal";
 
 export function EntryItem({ entry }: { entry: Entry }) {
-  const { name } = entry;
-  const [value, setValue] = useState<string>();
+  const { name, fields } = entry;
+  const [open, setOpen] = useState(false);
   const [editing, setEditing] = useState(false);
-  const reveal = useAction();
-  const trash = useAction();
+  const action = useAction();
+  const seed = fields.find(({ kind }) => kind === "totp");
+  const secret = fields.find(({ kind }) => kind === "secret");
   return (
-    <Item entry={entry} error={reveal.error ?? trash.error}>
-      <Button
-        look="quiet"
-        icon={Eye}
-        label={`Reveal ${name}`}
-        busy={reveal.busy}
-        onClick={() => reveal.run(() => authorize("entry.reveal", { name }).then(setValue))}
-      />
+    <Item entry={entry} error={action.error} beneath={open && <EntryDetails entry={entry} action={action} />}>
+      {!open && seed && <Code entry={name} field={seed.name} action={action} />}
+      {!open && secret && <Reveal name={reference(entry, secret)} action={action} />}
       <Button look="quiet" icon={Pencil} label={`Edit ${name}`} onClick={() => setEditing(true)} />
       <Button
         look="quiet"
         icon={Trash2}
         label={`Move ${name} to the trash`}
-        busy={trash.busy}
-        onClick={() => trash.run(() => authorize("entry.delete", { name }))}
+        onClick={() => action.run(() => authorize("entry.delete", { name }))}
       />
-      {value !== undefined && <Revealed name={name} value={value} onClose={() => setValue(undefined)} />}
-      {editing && <EditEntry entry={entry} onClose={() => setEditing(false)} />}
+      <Button
+        look="quiet"
+        icon={open ? ChevronUp : ChevronDown}
+        label={`${open ? "Hide" : "Show"} details of ${name}`}
+        onClick={() => setOpen(!open)}
+      />
+      {editing && <EntryForm entry={entry} onClose={() => setEditing(false)} />}
     </Item>
   );
 }
@@ -64,31 +69,45 @@ export function TrashedItem({ entry }: { entry: Entry }) {
           onSubmit={() => authorize("entry.purge", { name })}
           onClose={() => setPurging(false)}
         >
-          <p>Its value is gone for good.</p>
+          <p>Its values are gone for good.</p>
         </FormDialog>
       )}
     </Item>
   );
 }
 
-function Item({ entry, error, children }: { entry: Entry; error?: string; children: ComponentChildren }) {
+interface ItemProps {
+  entry: Entry;
+  error?: string;
+  beneath?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+function Item({ entry, error, beneath, children }: ItemProps) {
+  const { fields, servers, uses } = entry;
+  const Icon = fields.length > 1 ? UserRound : fields[0]?.kind === "totp" ? Timer : KeyRound;
+  const facts = [
+    plainValues(entry)[0],
+    servers.length > 0 && `Given to ${servers.join(", ")}`,
+    uses[0] ? `Last used ${moment(uses[0].time)}` : `Updated ${date(entry.updated)}`,
+  ];
   return (
-    <li class="item">
-      <span class="tile">
-        <KeyRound aria-hidden />
-      </span>
-      <div class="body">
-        <span class="row">
-          <strong>{entry.name}</strong>
-          {entry.exempt && <Badge tone="warn">Not redacted</Badge>}
+    <li>
+      <div class="item entry">
+        <span class="tile">
+          <Icon aria-hidden />
         </span>
-        <span class="muted small">
-          {entry.servers.length > 0 ? `Given to ${entry.servers.join(", ")}` : "Given to no server"} · Updated{" "}
-          {date(entry.updated)}
-        </span>
-        <Problem message={error} />
+        <div class="body">
+          <span class="row">
+            <strong>{entry.name}</strong>
+            {entry.exempt && <Badge tone="warn">Not redacted</Badge>}
+          </span>
+          <span class="muted small entry-facts">{spellOut(facts.filter(Boolean).join(" · "))}</span>
+          <Problem message={error} />
+        </div>
+        <div class="row">{children}</div>
       </div>
-      <div class="row">{children}</div>
+      {beneath}
     </li>
   );
 }

@@ -1,5 +1,5 @@
-import { CircleCheck, FileUp } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { CircleCheck } from "lucide-preact";
+import { useState } from "preact/hooks";
 import type { Result } from "../api/request";
 import { authorize } from "../factor/authorize";
 import { Foreign } from "../summary/Foreign";
@@ -7,6 +7,7 @@ import { Button } from "../ui/Button";
 import { Checkbox } from "../ui/Choice";
 import { Dialog, FormDialog } from "../ui/Dialog";
 import { SecretField } from "../ui/Field";
+import { FileButton } from "../ui/FileButton";
 import { count } from "../ui/format";
 import { Notice } from "../ui/Notice";
 
@@ -14,12 +15,9 @@ export function ImportEnv({ onClose }: { onClose: () => void }) {
   const [text, setText] = useState("");
   const [replace, setReplace] = useState(false);
   const [result, setResult] = useState<Result<"entry.import">>();
-  const picker = useRef<HTMLInputElement>(null);
 
-  async function load(input: HTMLInputElement) {
-    const file = input.files?.[0];
-    if (file) setText(decode(new Uint8Array(await file.arrayBuffer())));
-    input.value = "";
+  async function load(file: File) {
+    setText(decode(new Uint8Array(await file.arrayBuffer())));
   }
 
   async function store() {
@@ -40,10 +38,7 @@ export function ImportEnv({ onClose }: { onClose: () => void }) {
         onInput={setText}
       />
       <div class="row">
-        <Button icon={FileUp} onClick={() => picker.current?.click()}>
-          Choose a file
-        </Button>
-        <input ref={picker} type="file" hidden onChange={(event) => load(event.currentTarget)} />
+        <FileButton onFile={load}>Choose a file</FileButton>
       </div>
       <Checkbox checked={replace} onChange={setReplace}>
         Replace entries that have another value

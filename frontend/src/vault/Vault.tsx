@@ -1,13 +1,19 @@
 import { Import, KeyRound, Plus } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/Choice";
 import { Search } from "../ui/Field";
+import { count } from "../ui/format";
 import { Empty, Loaded, Screen } from "../ui/Screen";
-import { AddEntry } from "./EntryDialogs";
+import { hideCodes } from "./Code";
+import { EntryForm } from "./EntryForm";
 import { EntryItem, TrashedItem } from "./EntryItem";
+import { matching } from "./entries";
 import { ImportEnv } from "./ImportEnv";
+
+/** How many entries are drawn at a time. */
+const page = 100;
 
 export function Vault() {
   const entries = useQuery("entry.list", {}, "policy");
@@ -15,22 +21,32 @@ export function Vault() {
   const [shelf, setShelf] = useState<"entries" | "trash">("entries");
   const [adding, setAdding] = useState(false);
   const [importing, setImporting] = useState(false);
+  const [limit, setLimit] = useState(page);
+  useEffect(() => hideCodes, []);
   const all = entries.data ?? [];
   const trash = all.filter(({ trashed }) => trashed);
   const shelved = shelf === "trash" ? trash : all.filter(({ trashed }) => !trashed);
-  const found = shelved.filter(({ name, servers }) =>
-    [name, ...servers].join("\n").toLowerCase().includes(search.toLowerCase()),
-  );
+  const found = matching(shelved, search);
   const Item = shelf === "trash" ? TrashedItem : EntryItem;
 
   function contents() {
     if (found.length > 0) {
       return (
-        <ul class="card list" aria-label={shelf === "trash" ? "Trash" : "Entries"}>
-          {found.map((entry) => (
-            <Item key={entry.name} entry={entry} />
-          ))}
-        </ul>
+        <>
+          <ul class="card list" aria-label={shelf === "trash" ? "Trash" : "Entries"}>
+            {found.slice(0, limit).map((entry) => (
+              <Item key={entry.name} entry={entry} />
+            ))}
+          </ul>
+          {found.length > limit && (
+            <div class="row apart">
+              <span class="muted small">
+                Showing {limit.toLocaleString("en")} of {count(found.length, "entry", "entries")}.
+              </span>
+              <Button onClick={() => setLimit(limit + page)}>Show more</Button>
+            </div>
+          )}
+        </>
       );
     }
     if (shelved.length > 0) return <Empty title="No entry matches" about="Try another word." />;
@@ -40,7 +56,7 @@ export function Vault() {
       <Empty
         icon={KeyRound}
         title="No entries yet"
-        about="Add an API key or a password, then give it to a server when you add one."
+        about="Add an API key, a login or a seed for one-time codes. Then give it to a server when you add one."
       />
     );
   }
@@ -78,7 +94,7 @@ export function Vault() {
         <Loaded query={entries}>{contents}</Loaded>
       </div>
       {importing && <ImportEnv onClose={() => setImporting(false)} />}
-      {adding && <AddEntry existing={all} onClose={() => setAdding(false)} />}
+      {adding && <EntryForm onClose={() => setAdding(false)} />}
     </Screen>
   );
 }
