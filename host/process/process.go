@@ -112,7 +112,7 @@ func (p *Process) reap(cmd *exec.Cmd) {
 
 // Read reads the server's stdout. It gives [io.EOF] once the server has exited and all that it
 // wrote has been read, or after Close.
-func (p *Process) Read(b []byte) (int, error) { return output{p.stdout}.Read(b) }
+func (p *Process) Read(b []byte) (int, error) { return outlet{p.stdout}.Read(b) }
 
 // Write writes to the server's stdin.
 func (p *Process) Write(b []byte) (int, error) { return p.stdin.Write(b) }

@@ -31,7 +31,7 @@ func Run(ctx context.Context, spec Spec, stdout, stderr io.Writer) (int, error) 
 		*child = theirs
 		copying.Go(func() {
 			defer ours.Close()
-			_, _ = io.Copy(to, output{ours}) // the command learns of a failure from its broken pipe
+			_, _ = io.Copy(to, outlet{ours}) // the command learns of a failure from its broken pipe
 		})
 	}
 	endTree, err := startTree(cmd, inside)
@@ -52,10 +52,10 @@ func ExitCode(state *os.ProcessState) int {
 	return state.ExitCode()
 }
 
-// An output is our end of what a child writes to. Once its deadline has passed, it gives what has arrived and then ends.
-type output struct{ file *os.File }
+// An outlet is our end of what a child writes to. Once its deadline has passed, it gives what has arrived and then ends.
+type outlet struct{ file *os.File }
 
-func (o output) Read(b []byte) (int, error) {
+func (o outlet) Read(b []byte) (int, error) {
 	n, err := o.file.Read(b)
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
