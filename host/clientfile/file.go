@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"wicket/host/textfile"
@@ -86,6 +87,7 @@ func (f *File) unchanged() bool {
 
 var (
 	fenced       = regexp.MustCompile("(?ms)^[ \t]*(?:```|~~~)[^\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)|\\z)")
+	serverKey    = regexp.MustCompile(`(?m)"(command|url|serverUrl|httpUrl)"\s*:|(^|[{,.])[ \t]*(command|url)[ \t]*=`)
 	jsonWhole    = regexp.MustCompile(`^(?:\s|//[^\n]*|(?s:/\*.*?\*/))*\{`)
 	jsonFragment = regexp.MustCompile(`^(?:\s|//[^\n]*\n|(?s:/\*.*?\*/))*"[^"\n]*"\s*:`)
 )
@@ -107,6 +109,9 @@ func parse(at Location, text string) (*File, error) {
 	if err == nil {
 		file.syntax = syntax
 		err = (&reader{File: file}).read(root, snippet)
+	} else if isTOML && extension != ".toml" && !serverKey.MatchString(text) { // and so TOML was only a guess
+		return nil, fmt.Errorf(`%s is not a config; give the JSON or TOML that has "command" or "url". `+
+			"A command line goes to `wicket server add`, and a .env file to `wicket secret import`", cmp.Or(at.Path, "the snippet"))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s, %w", cmp.Or(at.Path, "the snippet"), err)
@@ -120,7 +125,9 @@ func unwrap(text, extension string) (_ string, isTOML bool) {
 	if extension == ".toml" && !strings.HasPrefix(strings.TrimSpace(text), "```") || jsonWhole.MatchString(text) && !jsonFragment.MatchString(text) {
 		return text, extension == ".toml"
 	}
-	if match := fenced.FindStringSubmatchIndex(text); match != nil {
+	if fences := fenced.FindAllStringSubmatchIndex(text, -1); fences != nil {
+		// A README often has a fence of shell commands ahead of the config.
+		match := fences[max(0, slices.IndexFunc(fences, func(m []int) bool { return serverKey.MatchString(text[m[2]:m[3]]) }))]
 		text = strings.Repeat("\n", lineAt(text, match[2])-1) + text[match[2]:match[3]]
 	}
 	if jsonFragment.MatchString(text) {

@@ -97,11 +97,15 @@ func TestSnippets(t *testing.T) {
 	for _, text := range []string{
 		whole, "\uFEFF" + whole, fragment, fragment + ",\n", "{" + fragment + "}", "// mine\n" + fragment + " // end", `"mcpServers": {` + fragment + "}", tomlWhole,
 		"Add this:\n\n```json\n" + whole + "```\nand restart.", "  ```jsonc\r\n" + fragment + "\r\n  ```", "```toml\n" + tomlWhole + "```",
+		"```sh\nnpm install x\n```\nThen:\n```json\n" + whole + "```",
 	} {
 		file, err := Snippet(text)
 		wantGitHub(t, text, file, err)
 	}
-	for text, want := range map[string]string{"{" + launch + "}": "has no name", launch: "has no name", "Text\n```\n{\n\n,}\n```": "the snippet, line 5"} {
+	for text, want := range map[string]string{
+		"{" + launch + "}": "has no name", launch: "has no name", "Text\n```\n{\n\n,}\n```": "the snippet, line 5",
+		"claude mcp add x -- npx x": "wicket server add", "[mcp_servers.a]\ncommand = npx": "line 2: this is not valid TOML",
+	} {
 		if _, err := Snippet(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}

@@ -81,7 +81,7 @@ func TestSecretsInVariables(t *testing.T) {
 		"X=«§==»", "SENTRY_DSN=https://«§»@o1.ingest.test/2", "DATABASE_URL=postgres://ana:«p@ss/w#d»@db:5432/app?sslmode=require", "R=redis://:«pw»@localhost",
 		"DSN=ana:«pw»@tcp(db)/app", "CONN=Server=db;User Id=ana;Password=«a &b»;Encrypt=true", "CONN=host=db password=«pw» user=ana",
 		"HOOK_URL=https://hooks.test/services/T01/«§»", `HEADERS={"Authorization": "Bearer «abc»", "Version": "2022"}`, "X=«-----BEGIN PRIVATE KEY-----\nabc»",
-		"API_KEY=«pa$WORD<ab>x»",
+		"API_KEY=«pa$WORD<ab>x»", "DB=postgres://ana:«it's»@db/app", "HTTPS_PROXY=ana:«pw»@proxy:8080", "ORACLE=scott/«tiger»@db:1521/app", "IMAGE=node:20@sha256:12ab",
 
 		"LOG_LEVEL=debug", "AWS_REGION=eu-west-1", "TEAM_ID=§", "TENANT=5f0e8c1a-7b3d-4e9f-a2c6-1d8b4f7e0a35", "GOOGLE_APPLICATION_CREDENTIALS=/home/ana/key.json",
 		`SSH_KEY=C:\keys\id`, "TOKEN_FILE=token", "MAX_TOKENS=409600", "USE_AUTH=yes", "AUTH=none", "JIRA_PROJECT_KEY=OPS", "API_KEY=", "DATA=/tmp/§/x", "PYTHONPATH=src",
@@ -99,6 +99,7 @@ func TestSecretsInArguments(t *testing.T) {
 		{"--token", "«abc»", "--port", "80"}, {"--api-key=«abc»"}, {"--key=«§»"}, {"-e", "API_TOKEN=«§»", "-e", "REGION=eu", "image"}, {"--env=API_TOKEN=«abc»"},
 		{"--header", "Authorization: Bearer «abc»"}, {"--header", "X-API-Key:«abc»"}, {"--headers", "X-Api-Key", "«abc»"}, {"mongodb+srv://ana:«pw»@db.test/app"}, {"«§»"}, {"-k", "«§»"},
 		{"--config", `{"apiKey":"«abc»","dir":"/a"}`}, {"https://a.test/mcp?profile=work&api_key=«abc»&x=1"}, {"--password", "«a b;c»"}, {"--password=«a b;c»"},
+		{"--header", "Cookie: «sid=abc; x=y»"}, {"-e", "DB_PASSWORD=«a;b»"}, {"-e", "CONN=Server=db;Password=«pw»;Encrypt=true"},
 		{"sh", "-c", "API_KEY=«abc» run --token '«a b»' -H 'X-Api-Key: «k»' $1"},
 
 		{"-y", "@scope/server@1.2.3", "/home/ana/§"}, {"--project-id", "§"}, {"--project-id=§"}, {"--no-auth", "serve"}, {"--token-file", "t"}, {"--auth", "--verbose"}, {"run", "./..."},

@@ -19,6 +19,8 @@ const quotedOr = `(?:"([^"]*)"|'([^']*)'|`
 var (
 	// assignment is a text that is all one NAME=VALUE, --flag=VALUE or Header: VALUE.
 	assignment = regexp.MustCompile(`(?s)^(-{0,2}[A-Za-z_][\w.-]*)(?:=|: *)([^=].*)$`)
+	// pairFlag takes one header or variable.
+	pairFlag = regexp.MustCompile(`^(-H|--headers?|-e|--env)$`)
 	// In each of pairs the first group is a name, and whichever other one matched is its value.
 	pairs = []*regexp.Regexp{
 		regexp.MustCompile(`[?&]([\w.-]+)=([^&#\s"']+)`),                              // a URL's query
@@ -31,7 +33,9 @@ var (
 	scheme = regexp.MustCompile(`^(?i:Bearer|Basic|Token) +`)
 	bearer = regexp.MustCompile(`\bBearer +([^\s"']{8,})`)
 	// A password runs to the last @, since people do not escape the ones within it.
-	password  = regexp.MustCompile(`://[^\s:/@]*:([^\s"']+)@[\w.\[(/-]|^\w+:(\S+)@(?:tcp|unix)\(`)
+	// It may hold a quote where the text is all one URL. A proxy's address, and Oracle's and MySQL's, have no scheme.
+	password = regexp.MustCompile(`^[\w+]+://[^\s:/@]*:(\S+)@[\w.\[(/-]|://[^\s:/@]*:([^\s"']+)@[\w.\[(/-]|^\w+:(\S+)@(?:tcp|unix)\(|` +
+		`(?:^|=)[\w.-]+[:/]([^\s/]+)@[\w.-]+:\d+(?:/|$)`)
 	port      = regexp.MustCompile(`^\d+[/?]`)
 	loneUser  = regexp.MustCompile(`://([^\s:/@]+):?@`)
 	urlPath   = regexp.MustCompile(`(?:^|[^+])https?://[^/\s]+(/[^\s?#"']*)`) // and not git+https, whose hashes are commits
@@ -50,10 +54,15 @@ func scan(name, text string) (finds []find) {
 	start := 0
 	for depth := 0; depth < 2 && name != script && !namesSecret(name); depth++ {
 		parts := assignment.FindStringSubmatchIndex(text[start:])
-		if parts == nil || strings.HasPrefix(text[start+parts[4]:], "//") || text[0] != '-' && strings.Contains(text, ";") {
+		if parts == nil || strings.HasPrefix(text[start+parts[4]:], "//") {
 			break
 		}
-		name, start = text[start:start+parts[3]], start+parts[4]
+		// A ; parts a connection string, but not the value in --header 'Cookie: a=1; b=2' or -e 'PASSWORD=a;b'.
+		inner := text[start : start+parts[3]]
+		if text[0] != '-' && strings.Contains(text, ";") && (!pairFlag.MatchString(name) || !namesSecret(inner)) {
+			break
+		}
+		name, start = inner, start+parts[4]
 	}
 	if start > 0 {
 		addValue(name, start, len(text))
