@@ -63,6 +63,7 @@ func (m mover) files(app clientfile.App) []clientfile.Found {
 func (m mover) batch(answers map[string]string) *importer.Batch {
 	known := importer.Known{
 		Servers: m.catalog.Servers.All(), Entries: m.entries.All(), Origins: m.origins.All(), CheckServer: checkDefinition, CheckEntry: checkEntry,
+		Reserved: hostName,
 	}
 	return importer.NewBatch(known, importer.Surroundings{Home: m.finder.Home, Path: m.terminal.getenv("PATH"), Getenv: m.finder.Getenv, Answers: answers})
 }
@@ -117,7 +118,7 @@ func (m mover) read(source Source) (*clientfile.File, error) {
 		return nil, fmt.Errorf("the path %.200q is relative; give the full one", source.Path)
 	}
 	if m.proof.HasKey {
-		return m.finder.Read(m.finder.Locate(source.Path))
+		return m.finder.Open(source.Path)
 	}
 	for _, app := range clientfile.Apps {
 		for _, found := range m.files(app) {

@@ -20,8 +20,9 @@ import (
 
 var (
 	// With no __ within it and no _ at its end, SERVER__TOOL reads only one way.
-	serverName   = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9-])*$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	serverName = regexp.MustCompile(`^[A-Za-z](_?[A-Za-z0-9-])*$`)
+	// Beyond what a shell allows, Java and .NET servers read names such as app.mode and Logging:Level.
+	variableName = regexp.MustCompile(`^[A-Za-z_][\w.:-]*$`)
 )
 
 // checkServer checks a server's definition, and that its command is there.
@@ -88,7 +89,7 @@ func Describe(s upstream.Server) string {
 	if s.URL != "" {
 		return s.URL
 	}
-	return shellquote.Join(append([]string{s.Command}, s.Args...)...)
+	return strings.ReplaceAll(shellquote.Join(append([]string{s.Command}, s.Args...)...), `\$\{secret:`, "${secret:")
 }
 
 // describeServer shows all of a definition, since each part of it can give the server something.

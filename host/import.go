@@ -111,13 +111,10 @@ func describeOutcome(file *clientfile.File, entry clientfile.Entry, outcome impo
 		Secrets: server.Entries(), Missing: outcome.Missing, Reason: obstacle(outcome),
 	}
 	if outcome.State != importer.Skipped {
-		described.Command = readable.Replace(Describe(server))
+		described.Command = strings.ReplaceAll(Describe(server), "\n", `\n`)
 	}
 	return described
 }
-
-// readable undoes the quoting of ${secret:ENTRY}, and keeps a command on one line.
-var readable = strings.NewReplacer(`\$\{secret:`, "${secret:", "\n", `\n`)
 
 // obstacle says what keeps an entry from running in Wicket, if anything plainly does.
 func obstacle(outcome importer.Outcome) string {

@@ -108,6 +108,9 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 	if earlier >= 0 && entry.IsWicket() {
 		// The program may have moved since, the token been revoked, or the file come under git.
 		server = p.Moved[earlier].Server
+		if _, exists := p.catalog.Servers.Get(server); !exists && server != "" {
+			return "", fmt.Sprintf("its server %s has been removed, so it has no tools; `wicket client uninstall %s` puts it back", server, p.app.ID)
+		}
 		launch := p.launch(file, server)
 		if launch.Command == entry.Command && slices.Equal(launch.Args, entry.Args) && maps.Equal(launch.Env, entry.Env) &&
 			p.ownsClient(p.installation) && (file.Private() || p.hasTokenFile()) {
@@ -122,7 +125,7 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 		return server, reason
 	}
 	if _, _, reviewed := p.catalog.Instructions(server); !reviewed {
-		return server, fmt.Sprintf("its tools have not been reviewed; use `wicket server review %s`", server)
+		return server, p.whyUnreviewed(outcome)
 	}
 	if earlier >= 0 {
 		p.Moved = slices.Delete(p.Moved, earlier, earlier+1)
@@ -132,10 +135,24 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 		p.servers = append(p.servers, server)
 		p.notePools(server)
 		if _, withheld := outcome.Server.Folder(file.Path); withheld { // from any folder that it has not been allowed
-			p.note("Servers that hold secrets run in your home folder. To let one run in the app's, use `wicket server set NAME --allow FOLDER`")
+			p.note("Servers that hold secrets run in your home folder. To let one run in the app's, use `wicket server set NAME --allow FOLDER`.")
 		}
 	}
 	return server, ""
+}
+
+// whyUnreviewed starts nothing. A failure is known only to the host that saw it.
+func (p *installPlan) whyUnreviewed(outcome importer.Outcome) string {
+	server := outcome.Server.Name
+	switch err := p.gate.Servers.Trouble(server); {
+	case outcome.State == importer.New:
+		return "it is new, and moves once it has been imported and reviewed"
+	case err != nil:
+		return fmt.Sprintf("it did not connect: %v", p.explainFailure(server, err))
+	case len(p.catalog.Offer(server).Tools) == 0:
+		return fmt.Sprintf("it has listed no tools yet; `wicket server review %s` starts it, and shows them or why it fails", server)
+	}
+	return fmt.Sprintf("its tools have not been reviewed; use `wicket server review %s`", server)
 }
 
 // planOnlyEntry gives an app with no servers one entry, which offers all of Wicket's.

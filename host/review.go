@@ -50,13 +50,8 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 	if err != nil {
 		return Review{}, err
 	}
-	if err := o.survey(server); errors.Is(err, upstream.ErrSignIn) {
-		return Review{}, fmt.Errorf("server %[1]s wants you to sign in; run `wicket server signin %[1]s`, and review it again", in.Name)
-	} else if err != nil {
-		log, _ := o.ServerLog(Named{in.Name})
-		log = slices.DeleteFunc(log, func(line string) bool { return strings.HasPrefix(line, "wicket: ") })
-		return Review{}, fmt.Errorf("%w. Check its settings and secrets, and review it again%s",
-			err, strings.Join(append([]string{""}, log[max(0, len(log)-10):]...), "\n  "))
+	if err := o.survey(server); err != nil {
+		return Review{}, o.explainFailure(in.Name, err)
 	}
 	o.changing.Lock() // so that the digest names exactly these tools
 	defer o.changing.Unlock()
@@ -77,6 +72,17 @@ func (o Owner) Inspect(in Inspection) (Review, error) {
 	}
 	review.Notes = append(review.Notes, unheeded(defaults, review.Tools)...)
 	return review, nil
+}
+
+// explainFailure adds the next step, and the end of the server's log, to why it did not connect.
+func (o Owner) explainFailure(server string, err error) error {
+	if errors.Is(err, upstream.ErrSignIn) {
+		return fmt.Errorf("server %[1]s wants you to sign in; run `wicket server signin %[1]s`, and review it again", server)
+	}
+	log, _ := o.ServerLog(Named{server})
+	log = slices.DeleteFunc(log, func(line string) bool { return strings.HasPrefix(line, "wicket: ") })
+	return fmt.Errorf("%w. Check its settings and secrets, and review it again%s",
+		err, strings.Join(append([]string{""}, log[max(0, len(log)-10):]...), "\n  "))
 }
 
 // unheeded says where a mcplet.yaml has less effect than its author would think.

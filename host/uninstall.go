@@ -15,6 +15,7 @@ import (
 // Uninstalled lists the files that were put back.
 type Uninstalled struct {
 	Files []string `json:"files"`
+	Notes []string `json:"notes"` // on entries that were not
 }
 
 // Uninstall puts an app's entries back as they were, with the secrets that the vault has now, and revokes its client.
@@ -30,12 +31,12 @@ func (o Owner) Uninstall(in Install) (result Uninstalled, err error) {
 			return change{}, fmt.Errorf("there is nothing to put back: `wicket client install %s` has moved no entry", i.app.ID)
 		}
 		files, err := i.restored(installed)
-		result.Files = nil
+		result = Uninstalled{Notes: i.missing(installed)}
 		for _, file := range files {
 			result.Files = append(result.Files, file.Path)
 		}
 		summary := titled("Take "+i.app.Title+" off Wicket", "Files", strings.Join(result.Files, "\n"))
-		summary.Notes = []string{"The secrets of its servers are written into these files in plain text."}
+		summary.Notes = append([]string{"The secrets of its servers are written into these files in plain text."}, result.Notes...)
 		// This change is only the record, which must come before any secret leaves.
 		return change{name: "client uninstall", summary: summary, factors: confirm.AnyFactor, then: func() { finished = i.finish(installed, files) }}, err
 	})
@@ -85,6 +86,21 @@ func (i installer) restored(installed installation) (files []*clientfile.File, _
 		files = append(files, file)
 	}
 	return files, nil
+}
+
+// missing names the entries that are no longer where they were moved. One that was renamed, or whose project was, stops working.
+func (i installer) missing(installed installation) (notes []string) {
+	for _, m := range installed.Moved {
+		found := false
+		if file, err := i.finder.Read(clientfile.Location{App: i.app, Path: m.Path, Project: m.Project}); err == nil {
+			_, found = file.Entry(m.At)
+		}
+		if !found && m.Server != "" {
+			notes = append(notes, fmt.Sprintf("%s no longer has the entry %q, so it is not put back. If you renamed or moved it, "+
+				"rewrite it from server %s in `wicket server list --json`.", m.Path, m.At[len(m.At)-1], m.Server))
+		}
+	}
+	return notes
 }
 
 // restore puts the entries back as they were written, and then brings their secrets up to date.

@@ -52,7 +52,10 @@ func (c *cli) uninstallCommand() *cobra.Command {
 			return err
 		}
 		for _, path := range result.Files {
-			o.say("Put back %s", path)
+			o.say("Put back %s, with any secrets in plain text", path)
+		}
+		for _, note := range result.Notes {
+			o.say("Note: %s", note)
 		}
 		return o.report(result, "Revoked client %s. Restart the app.", in.App)
 	})

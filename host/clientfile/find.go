@@ -70,6 +70,19 @@ func (f *Finder) Read(at Location) (*File, error) {
 	return file, err
 }
 
+// Open reads the file at an absolute path. A project's is read with its app's own, which may turn down some of its servers.
+func (f *Finder) Open(path string) (*File, error) {
+	at := f.Locate(path)
+	if at.Project != "" {
+		for _, found := range f.Find(at.App, []string{at.Project}) {
+			if found.Path == path {
+				return found.File, found.Err
+			}
+		}
+	}
+	return f.Read(at)
+}
+
 // Locate says whose file an absolute path is.
 func (s System) Locate(path string) Location {
 	for _, app := range Apps {

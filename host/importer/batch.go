@@ -31,6 +31,7 @@ type Known struct {
 	Servers     []upstream.Server
 	Entries     []entries.Entry
 	Origins     []Origin
+	Reserved    string // a name that no server may have
 	CheckServer func(upstream.Server) error
 	CheckEntry  func(name, value string) error
 }
@@ -43,6 +44,7 @@ type Batch struct {
 	Questions []Question
 
 	around  Surroundings
+	ownName string // the host's
 	check   func(upstream.Server) error
 	servers map[string]upstream.Server // old and new, by name in lower case
 	launch  map[string]string          // to a server's name
@@ -72,7 +74,7 @@ type Outcome struct {
 // NewBatch starts an import.
 func NewBatch(known Known, around Surroundings) *Batch {
 	b := &Batch{
-		Values: map[string]string{}, around: around, check: known.CheckServer, shelf: newShelf(known),
+		Values: map[string]string{}, around: around, ownName: known.Reserved, check: known.CheckServer, shelf: newShelf(known),
 		servers: map[string]upstream.Server{}, launch: map[string]string{}, origins: map[string]Origin{},
 	}
 	for _, server := range slices.Backward(known.Servers) {
@@ -117,7 +119,9 @@ func (b *Batch) Add(file *clientfile.File, entry clientfile.Entry, guarded bool)
 
 // admit names a drafted server and its values, and adds them to the batch unless there is an equal server.
 func (b *Batch) admit(d *draft, server upstream.Server) (_ State, _ upstream.Server, origin Origin, err error) {
-	server.Name = serverName(d.entry.Name, d.entry.Project, func(name string) bool { return b.servers[strings.ToLower(name)].Name != "" })
+	server.Name = serverName(d.entry.Name, d.entry.Project, func(name string) bool {
+		return b.servers[strings.ToLower(name)].Name != "" || strings.EqualFold(name, b.ownName)
+	})
 	pick := b.pick(server.Name, d.guarded)
 	if server, err = d.bind(server, pick.name); err == nil {
 		err = cmp.Or(b.check(server), pick.check())

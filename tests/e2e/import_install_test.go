@@ -47,7 +47,7 @@ func TestInstallKeepsNamesAndCommentsAndUninstallPutsBackCurrentSecrets(t *testi
 	if len(m.servers()) > 0 {
 		t.Error("a dry run imported")
 	}
-	harness.WantIn(t, m.command("client", "install", "cursor").With("MY_KEY=mine").Run().WantOK().Stdout, "not been reviewed", "Nothing was moved")
+	harness.WantIn(t, m.command("client", "install", "cursor").With("MY_KEY=mine").Run().WantOK().Stdout, "no tools yet", "Nothing was moved")
 	if m.read(path) != "\uFEFF"+text || len(harness.Ask[[]host.Client](m.Owner, "client.list", nil)) > 0 {
 		t.Error("an unreviewed server was moved")
 	}
