@@ -6,9 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"wicket/host/confirm"
 	"wicket/host/grant"
 	"wicket/host/mcplet"
+	"wicket/host/upstream"
 	"wicket/store"
 )
 
@@ -88,7 +91,29 @@ func (o Owner) draftGrant(id string, in NewGrant, accepted map[string]string, po
 		}
 		pins[name] = pin
 	}
-	return grant.New(id, client, server, pins, in.Terms)
+	g, err := grant.New(id, client, server, pins, in.Terms)
+	if err != nil {
+		return g, err
+	}
+	for _, c := range g.Constraints {
+		if !slices.ContainsFunc(o.catalog.Offer(in.Server).Tools, func(t upstream.Tool) bool { return pins[t.Name] != "" && mayTake(t, c.Argument) }) {
+			return grant.Grant{}, fmt.Errorf("none of those tools has an argument %.80q, so the grant would cover no call; see `wicket call %s TOOL --schema`", c.Argument, in.Server)
+		}
+	}
+	return g, nil
+}
+
+// mayTake is false only where a tool's schema plainly lists its arguments, and that one is not among them.
+func mayTake(tool upstream.Tool, argument string) bool {
+	var definition struct {
+		Schema map[string]any `json:"inputSchema"`
+	}
+	_ = json.Unmarshal(tool.Definition, &definition) // one that cannot be read lists none
+	schema := definition.Schema
+	listed, _ := schema["properties"].(map[string]any)
+	open := slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf", "if"},
+		func(keyword string) bool { return schema[keyword] != nil && schema[keyword] != false })
+	return open || len(listed) == 0 || listed[argument] != nil
 }
 
 // withGrant adds a review's grant, if it has one, to the change that accepts it.

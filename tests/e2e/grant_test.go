@@ -242,3 +242,13 @@ func TestAReviewCanGrant(t *testing.T) {
 	s.client.Call("s__send", `{"to":"ann"}`).WantOK()
 	s.wantAsked(s.client, `{"to":"bob"}`)
 }
+
+func TestAConstraintOnAMisspeltArgumentIsRefused(t *testing.T) {
+	t.Parallel()
+	tool := sendTool
+	tool.Schema = `{"type":"object","properties":{"to":{"type":"string"}}}`
+	s := newScene(t, tool)
+	s.Command("grant", "add", "editor", "s", "send", "--count", "1", "--equals", "too=ann").AsOwner().Run().WantFailure(`argument "too"`)
+	s.CLI("grant", "add", "editor", "s", "send", "--count", "1", "--equals", "to=ann")
+	wantSame(t, "grants", len(s.grants()), 1)
+}
