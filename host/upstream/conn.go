@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -118,7 +119,7 @@ func (c *Conn) exchange(ctx context.Context, r Request) (wire.Message, error) {
 	select {
 	case got = <-mine.response:
 	case <-c.life.Done():
-		if got.err = context.Cause(c.life); len(mine.response) > 0 { // it answered just before it ended
+		if got.err = c.cutOff(); len(mine.response) > 0 { // it answered just before it ended
 			got = <-mine.response
 		}
 	case <-ctx.Done():
@@ -127,6 +128,10 @@ func (c *Conn) exchange(ctx context.Context, r Request) (wire.Message, error) {
 	}
 	return got.Message, c.redactError(got.err)
 }
+
+// cutOff is the error of a request that the server had when the connection ended. The cause
+// is not wrapped: another request's [ErrStale] must not make this one pass for unsent.
+func (c *Conn) cutOff() error { return errors.New(context.Cause(c.life).Error()) }
 
 // read routes what the server says until the link ends.
 func (c *Conn) read(link Link) {

@@ -90,7 +90,9 @@ func (c *Conn) negotiate(modern bool, clients jsontext.Value) (*mcp.InitializeRe
 	side := &sdkSide{conn: c, inbox: make(chan jsonrpc.Message, 1), closed: make(chan struct{})}
 	client := mcp.NewClient(&mcp.Implementation{Name: "wicket", Version: c.options.Version}, &mcp.ClientOptions{Capabilities: declared.ClientCapabilities})
 	session, err := client.Connect(c.life, side, options)
-	if err != nil {
+	if own, ok := errors.AsType[redacted](err); ok { // which step failed, and that it was not sent, are no help to the owner
+		return nil, redacted{strings.TrimPrefix(own.text, ErrNotSent.Error()+": "), own.cause}
+	} else if err != nil {
 		return nil, err
 	}
 	defer session.Close()

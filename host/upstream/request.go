@@ -52,6 +52,9 @@ func (c *Conn) Request(ctx context.Context, caller *Caller, r Request) (wire.Mes
 			return response, err
 		}
 		answers, failure := c.answerRound(ctx, caller, result.Find("inputRequests").Value)
+		if c.life.Err() != nil {
+			return wire.Message{}, c.cutOff()
+		}
 		if failure != nil || ctx.Err() != nil {
 			return wire.Message{Error: failure}, context.Cause(ctx)
 		}
@@ -105,6 +108,9 @@ func (c *Conn) answerRound(ctx context.Context, caller *Caller, requests jsontex
 	if caller == nil || len(members) > maxQuestions {
 		return nil, wire.Failure(jsonrpc.CodeInternalError, "the server asked more than Wicket can pass on").Error
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.life, cancel)() // or locking would wait for the caller's answer
 	questions := make([]Question, len(members))
 	for i, member := range members {
 		questions[i] = Question{member.Name, member.Members.Text("method"), member.Members.Find("params").Value}
@@ -130,7 +136,7 @@ func (c *Conn) Check(ctx context.Context) error {
 	if _, err := c.Request(ctx, nil, Request{Method: "ping"}); NotSent(err) {
 		return err
 	}
-	return nil
+	return context.Cause(c.life)
 }
 
 // fetch makes a request of the host's own and decodes its result.
@@ -165,10 +171,10 @@ func (c *Conn) ListAll(ctx context.Context, method string) (items []jsontext.Val
 			item, _ = jsontext.AppendFormat(nil, c.Redact(item), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 			items, size = append(items, item), size+len(item)
 		}
-		if size > wire.MaxSize {
+		cursor := page["nextCursor"]
+		if size += len(cursor); size > wire.MaxSize {
 			return nil, fmt.Errorf("its answer to %s is over %d MiB in all", method, wire.MaxSize>>20)
 		}
-		cursor := page["nextCursor"]
 		if cursor.Kind() != '"' || len(cursor) == 2 || cursors[string(cursor)] || len(cursors) == MaxTools {
 			return items, nil
 		}

@@ -220,3 +220,14 @@ func TestAClientThatNeverReadsHarmsNoOther(t *testing.T) {
 		t.Error("the host kept all that the client had not read")
 	}
 }
+
+func TestLockingDoesNotWaitForAClientsAnswer(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Modern, wire.Modern)
+	p.route("a")
+	c := p.connect("ada", p.overHTTP(p.AddClient("ada"), "/a"), &mcp.MultiRoundTripOptions{Disabled: true})
+	harness.WantIn(t, c.call("ask", featureInput{Ask: "elicitation"}), "input_required")
+	p.Lock()
+	p.Unlock()
+	p.wantRecords("ada", store.Unknown, "ask")
+}

@@ -168,3 +168,35 @@ func TestARemoteSessionEndsWithItsClient(t *testing.T) {
 		})) == 1
 	})
 }
+
+func TestAnActionInFlightWhenItsSessionIsForgottenIsUnknown(t *testing.T) {
+	t.Parallel()
+	w, s := harness.Start(t), newWebServer(t, statefulHTTP)
+	c := routeWeb(w, upstream.Server{URL: s.URL})
+	s.intercept(func(w http.ResponseWriter, r webRequest) bool {
+		if r.calls("send") {
+			w.Header().Set("Content-Type", "text/event-stream")
+			_, _ = io.WriteString(w, `data: {"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"sending"}}`+"\n\n")
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		}
+		return r.calls("send")
+	})
+	call := c.Go("web__send", `{}`)
+	w.Approve(w.Held())
+	harness.Await(t, "the action to start", func() bool { return c.Notified("notifications/message") > 0 })
+	s.forgetSessions()
+	c.Call("web__look", `{}`).WantOK()
+	call.Wait().WantCode("X_OUTCOME_UNKNOWN")
+}
+
+func TestAFailedStartGivesItsCauseWithNoPreamble(t *testing.T) {
+	t.Parallel()
+	w, s := harness.Start(t), newWebServer(t, statefulHTTP)
+	s.intercept(func(w http.ResponseWriter, _ webRequest) bool {
+		w.WriteHeader(http.StatusUnauthorized)
+		return true
+	})
+	addWeb(w, upstream.Server{URL: s.URL, Headers: map[string]string{"Authorization": "old"}})
+	harness.WantIn(t, failedReview(t, w), "server web did not start: it refused the key")
+}
