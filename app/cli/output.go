@@ -85,6 +85,9 @@ func printSummary(w io.Writer, summary confirm.Summary) {
 		fmt.Fprintln(w, "Also sent to the server:")
 		printRows(w, summary.Extras)
 	}
+	for _, note := range summary.Notes {
+		fmt.Fprintln(w, oneLine.Replace(note))
+	}
 }
 
 func printRows(w io.Writer, rows []confirm.Row) {

@@ -23,6 +23,7 @@ const (
 // heldKey is equal for a call and its repeats.
 type heldKey struct {
 	tokenHash, server, tool string
+	folder                  string   // the session's, on which the arguments' meaning may depend
 	arguments               [32]byte // whatever the order of their keys
 }
 
@@ -123,7 +124,7 @@ func (g *Gate) join(p *passage, tryGrants bool) (h *held, repeat bool, _ *refusa
 	if err != nil || !extras.IsValid() {
 		return nil, false, refuse(mcplet.ValidationError, "Not run: the call holds text that is not valid Unicode, so the owner cannot be shown it.")
 	}
-	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, sha256.Sum256(canonical)}
+	key := heldKey{p.TokenHash, p.route.Server.Name, p.route.Name, p.view().Folder, sha256.Sum256(canonical)}
 	request := p.ask(extras)
 	granted := tryGrants && !request.Strict && len(g.Grants.Covering(p.grantable())) > 0
 
@@ -162,13 +163,17 @@ func (g *Gate) hasRoom(h *held) bool {
 // ask describes the call to the owner. The digest covers all that will be sent.
 func (p *passage) ask(extras jsontext.Value) confirm.Request {
 	caller, server, tool := p.client.Name, p.route.Server.Name, p.route.Name
+	var notes []string
+	if folder, _ := p.route.Server.Folder(p.view().Folder); folder != p.route.Server.Cwd {
+		notes = []string{"It runs in " + confirm.Visible(folder) + "."}
+	}
 	return confirm.Request{
 		Digest: store.Digest([]byte("call"), []byte(caller), []byte(server), []byte(tool), []byte(p.route.Pin), p.arguments, extras),
 		Strict: p.route.Policy.Strict(),
 		Summary: confirm.Summary{
 			Title:  fmt.Sprintf("%s asks to use %s", caller, server),
 			Caller: caller, Server: server, Tool: confirm.Visible(tool), Prompt: confirm.Visible(p.route.Prompt()),
-			Rows: confirm.Rows(p.arguments), Extras: confirm.Rows(extras),
+			Rows: confirm.Rows(p.arguments), Extras: confirm.Rows(extras), Notes: notes,
 		},
 	}
 }

@@ -67,3 +67,22 @@ func TestAServerWithSecretsStaysOutOfAFolderUntilItIsAllowed(t *testing.T) {
 	w.CLI("server", "set", "s", "--deny", project)
 	wantNote(client, "home")
 }
+
+func TestAnEqualCallFromAnotherFolderIsAnotherCall(t *testing.T) {
+	t.Parallel()
+	w, shop, blog := harness.Start(t), noted(t, "shop"), noted(t, "blog")
+	w.Route("s", harness.Tools(harness.Tool{Name: "push", Meta: harness.Action, Result: harness.Text("${NOTE}")}), readsNote)
+	token := w.AddClient("editor")
+	inShop := connectFrom(w, shop, token).Go("s__push", `{}`).AwaitProgress("Waiting")
+	inBlog := connectFrom(w, blog, token).Go("s__push", `{}`).AwaitProgress("Waiting")
+	held := w.Confirmations()
+	if len(held) != 2 {
+		t.Fatalf("two projects' calls have %d confirmations", len(held))
+	}
+	harness.WantIn(t, strings.Join(held[1].Summary.Notes, " "), blog)
+	harness.WantIn(t, w.CLI("pending").Stdout, "It runs in "+shop)
+	w.Approve(held[1])
+	w.Decline(held[0])
+	wantSame(t, "where it ran", inBlog.Wait().WantOK().Text(), "blog")
+	inShop.Wait().WantCode("X_DECLINED")
+}
