@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -33,12 +32,9 @@ type usage struct{ calls, bytes int64 }
 
 // read reads a request's body, which counts against the caller until release is called.
 func (b *budget) read(caller string, r *http.Request) (body []byte, release func(), err error) {
-	size := r.ContentLength
+	size := max(r.ContentLength, 0)
 	if size > wire.MaxSize {
 		return nil, nil, wire.ErrTooLarge
-	}
-	if size < 0 {
-		size = wire.MaxSize // until it is known
 	}
 	if !b.take(caller, usage{1, size}) {
 		return nil, nil, errBusy
@@ -46,10 +42,10 @@ func (b *budget) read(caller string, r *http.Request) (body []byte, release func
 	if r.ContentLength >= 0 {
 		body = make([]byte, size)
 		_, err = io.ReadFull(r.Body, body)
-	} else if body, err = io.ReadAll(io.LimitReader(r.Body, size+1)); len(body) > wire.MaxSize {
-		err = errors.Join(err, wire.ErrTooLarge)
 	} else {
-		b.take(caller, usage{0, int64(len(body)) - size})
+		chunks := &chunks{budget: b, caller: caller}
+		_, err = io.Copy(chunks, r.Body)
+		body = chunks.body
 		size = int64(len(body))
 	}
 	release = func() { b.take(caller, usage{-1, -size}) }
@@ -57,6 +53,24 @@ func (b *budget) read(caller string, r *http.Request) (body []byte, release func
 		release()
 	}
 	return body, release, err
+}
+
+// chunks collects a body of unknown length, which counts as it arrives.
+type chunks struct {
+	budget *budget
+	caller string
+	body   []byte
+}
+
+func (c *chunks) Write(chunk []byte) (int, error) {
+	if len(c.body)+len(chunk) > wire.MaxSize {
+		return 0, wire.ErrTooLarge
+	}
+	if !c.budget.take(c.caller, usage{0, int64(len(chunk))}) {
+		return 0, errBusy
+	}
+	c.body = append(c.body, chunk...)
+	return len(chunk), nil
 }
 
 // full reports whether the caller is past its limit of calls.
@@ -71,7 +85,7 @@ func (b *budget) take(caller string, more usage) bool {
 	defer b.mu.Unlock()
 	used := b.callers[caller]
 	used = usage{used.calls + more.calls, used.bytes + more.bytes}
-	if more.calls > 0 && (used.calls > maxCallerCalls+spare || used.bytes > maxCallerBytes || b.bytes+more.bytes > maxBytes) {
+	if (more.calls > 0 || more.bytes > 0) && (used.calls > maxCallerCalls+spare || used.bytes > maxCallerBytes || b.bytes+more.bytes > maxBytes) {
 		return false
 	}
 	b.callers[caller], b.bytes = used, b.bytes+more.bytes
