@@ -121,6 +121,12 @@ func (g *Gateway) refuse(q *request, err error) {
 		status, code = http.StatusTooManyRequests, mcplet.RateLimited
 	}
 	why := mcplet.Errorf(code, "Wicket refused the message: %v", err)
+	g.record(q, why)
+	writeReply(q.w, status, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
+}
+
+// record has the gate record a refusal that the gateway gives itself.
+func (g *Gateway) record(q *request, why *mcplet.Error) {
 	call := gate.Call{
 		TokenHash: q.view.Client.TokenHash, Server: q.view.Server, Caller: upstream.Caller{Back: upstream.Nobody{}}, Patience: time.Now(), Refused: why,
 	}
@@ -128,7 +134,6 @@ func (g *Gateway) refuse(q *request, err error) {
 		call.Params = q.Params.Members
 	}
 	g.options.Call(q.r.Context(), call)
-	writeReply(q.w, status, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
 }
 
 // call returns a request as the gate takes it.

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/gate"
+	"wicket/host/mcplet"
 	"wicket/host/wire"
 )
 
@@ -27,6 +28,11 @@ func (g *Gateway) serveModern(q *request) {
 		return g.open(q, strings.Join([]string{q.view.Client.TokenHash, q.view.Server, q.view.Folder, bridge}, "\n"), true)
 	}
 	ours := gate.Takes(q.Method) && !strings.HasSuffix(q.Method, "subscribe") || q.Method == "tools/list" || q.Method == wire.Listen
+	recordBreach := func(what string) {
+		if gate.Takes(q.Method) {
+			g.record(q, mcplet.Errorf(mcplet.ValidationError, "the %s broke the protocol: %s", q.Method, what))
+		}
+	}
 	switch {
 	case q.r.Method == http.MethodGet && bridge != "":
 		s, out := session(), &stream{w: q.w}
@@ -35,10 +41,13 @@ func (g *Gateway) serveModern(q *request) {
 		out.send(nil)
 		out.hold(q.r.Context(), s.Life)
 	case q.ID != nil && header.Get(VersionHeader) < wire.Modern && meta.Find(mcp.MetaKeyProtocolVersion).Value == nil:
+		recordBreach("it came before initialize")
 		writeReply(q.w, http.StatusBadRequest, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, "initialize first, then send the "+SessionHeader+" header"))
 	case q.ID == nil || !ours || !q.wellFormed(meta):
+		recordBreach("its id, method, headers or _meta are not as " + wire.Modern + " has them")
 		g.toSDK(q)
 	case q.Method == "tools/call" && bridge == "" && !q.paramHeadersMatch(): // a stdio client sends none
+		recordBreach("its Mcp-Param headers do not match its arguments")
 		q.replyModern(&stream{w: q.w}, wire.Failure(mcp.CodeHeaderMismatch, "the Mcp-Param headers do not match the arguments"))
 	case q.Method == "tools/list":
 		s := session()

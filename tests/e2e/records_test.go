@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"wicket/host"
+	"wicket/store"
 	"wicket/tests/harness"
 )
 
@@ -80,4 +81,20 @@ func TestAFloodOfRefusalsSharesCountedRecords(t *testing.T) {
 	if len(records) > waves*each/2 {
 		t.Errorf("%d refusals took %d records", waves*each, len(records))
 	}
+}
+
+func TestACallThatBreaksTheProtocolIsRecorded(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, harness.Tool{Name: "look", Meta: harness.Read, Schema: `{"type":"object","properties":{"a":{"type":"string","x-mcp-header":"A"}}}`})
+	client := s.Undialled(s.token)
+	client.Call("s__look", `{}`).WantError("initialize first")
+	const modern = `{"name":"s__look","arguments":{"a":"b"},` +
+		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`
+	client.Header.Set("Mcp-Protocol-Version", "2026-07-28")
+	client.Request("tools/call", modern).WantError("Mcp-Method")
+	client.Header.Set("Mcp-Method", "tools/call")
+	client.Header.Set("Mcp-Name", "s__look")
+	client.Request("tools/call", modern).WantError("Mcp-Param")
+	s.server.WantCalls(0)
+	s.WantOutcomes(store.Refused, store.Refused, store.Refused)
 }

@@ -178,3 +178,6 @@ func WantNotIn(t testing.TB, text string, phrases ...string) {
 		}
 	}
 }
+
+// PID returns the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
