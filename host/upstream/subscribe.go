@@ -6,12 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"wicket/host/wire"
 )
+
+// maxSubscribed bounds the bytes of the URIs that one session subscribes to on one server.
+const maxSubscribed = 1 << 20
 
 // Subscribe has the caller's session told of updates to a resource, which it knows as shown.
 // The subscription outlasts the connection: the next one takes it up again.
 func (c *Conn) Subscribe(ctx context.Context, caller *Caller, uri, shown string) (wire.Message, error) {
+	size := len(uri)
+	for other := range caller.subscribed(c.server.Name) {
+		if other != uri {
+			size += len(other)
+		}
+	}
+	if size > maxSubscribed {
+		return wire.Message{Error: wire.Failure(jsonrpc.CodeInvalidParams, "Wicket keeps up to 1 MiB of subscribed URIs; unsubscribe from some").Error}, nil
+	}
 	response, err := c.watch(ctx, caller, uri)
 	if err == nil && response.Error == nil {
 		s := caller.Session

@@ -1,9 +1,14 @@
 package e2e
 
 import (
+	"net/http"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"wicket/host/upstream"
+	"wicket/host/wire"
 	"wicket/store"
 	"wicket/tests/harness"
 )
@@ -66,4 +71,59 @@ func TestAClientAtItsLimitOfCallsIsRefusedAndOthersAreNot(t *testing.T) {
 		call.Wait().WantOK()
 	}
 	s.client.Call("s__look", `{}`).WantOK()
+}
+
+func TestTheLongestIdleSessionMakesRoomForTheSixtyFifth(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, harness.Tool{Name: "slow", Meta: harness.Read, Blocks: true})
+	busy := s.client.Go("s__slow", `{}`) // in the oldest session
+	s.server.AwaitCalls(1)
+	other, idlest, next := s.Dial(s.AddClient("other")), s.Dial(s.token), s.Dial(s.token)
+	for range 62 {
+		s.Dial(s.token)
+	}
+
+	wantSame(t, "the idlest session's status", idlest.Request("ping", `{}`).Status, http.StatusNotFound)
+	next.Request("ping", `{}`).WantOK()
+	other.Request("ping", `{}`).WantOK()
+	s.server.Release()
+	busy.Wait().WantOK()
+}
+
+func TestAServerWithTooManyToolsCannotBeReviewed(t *testing.T) {
+	t.Parallel()
+	script := harness.Script{PageSize: 3000}
+	for i := range 5001 {
+		script.Tools = append(script.Tools, harness.Tool{Name: strconv.Itoa(i)})
+	}
+	w := harness.Start(t)
+	w.Add(harness.NewServer(t, "web", script))
+	harness.WantIn(t, failedReview(t, w), "over 5000 tools")
+}
+
+func TestCursorsCountTowardsTheSizeOfAList(t *testing.T) {
+	t.Parallel()
+	w, s := harness.Start(t), newWebServer(t, statefulHTTP)
+	var pages atomic.Int32
+	s.intercept(func(w http.ResponseWriter, r webRequest) bool {
+		if !strings.Contains(r.body, `"tools/list"`) || pages.Add(1) > 2 {
+			return false
+		}
+		r.answer(w, `{"tools":[],"nextCursor":"`+strings.Repeat("x", messageLimit/2+int(pages.Load()))+`"}`)
+		return true
+	})
+	addWeb(w, upstream.Server{URL: s.URL})
+	harness.WantIn(t, failedReview(t, w), "32 MiB in all")
+}
+
+func TestASessionsSubscriptionsAreBounded(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Legacy, wire.Legacy)
+	p.route("a")
+	c, uri := p.Dial(p.AddClient("ada"), "a"), func(name string) string { return `{"uri":"note://` + name + strings.Repeat("x", 600<<10) + `"}` }
+	c.Request("resources/subscribe", uri("one")).WantOK()
+	c.Request("resources/subscribe", uri("one")).WantOK()
+	c.Request("resources/subscribe", uri("two")).WantError("unsubscribe")
+	c.Request("resources/unsubscribe", uri("one")).WantOK()
+	c.Request("resources/subscribe", uri("two")).WantOK()
 }
