@@ -90,7 +90,7 @@ func Describe(s upstream.Server) string {
 	if s.URL != "" {
 		return s.URL
 	}
-	return shellquote.Join(append([]string{s.Command}, s.Args...)...)
+	return strings.ReplaceAll(shellquote.Join(append([]string{s.Command}, s.Args...)...), `\$\{secret:`, "${secret:")
 }
 
 // describeServer shows all of a definition, since each part of it can give the server something.

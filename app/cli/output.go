@@ -99,7 +99,7 @@ func printSummary(w io.Writer, summary confirm.Summary) {
 		fmt.Fprintln(w, l.phrase("Risk: {risk}", "risk", l.phrase(summary.Risk)))
 	}
 	for _, note := range summary.Notes {
-		fmt.Fprintln(w, "!", l.phrase(note))
+		fmt.Fprintln(w, "!", oneLine.Replace(l.phrase(note)))
 	}
 }
 

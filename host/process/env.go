@@ -14,7 +14,8 @@ import (
 // An environment maps variable names, spelled by [canonical], to values.
 type environment map[string]string
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+// Beyond what a shell allows, Java and .NET programs read names such as app.mode and Logging:Level.
+var variableName = regexp.MustCompile(`^[A-Za-z_][\w.:-]*$`)
 
 // IsVariable reports whether every system takes name for a variable's.
 func IsVariable(name string) bool { return variableName.MatchString(name) }

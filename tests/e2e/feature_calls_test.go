@@ -75,6 +75,17 @@ func TestAChangeOfRootsReachesOnlyTheClientsOwnProcess(t *testing.T) {
 	wantSame(t, "processes that were told", p.happened("roots"), 1)
 }
 
+func TestAServerThatAsksBetweenCallsGetsAModernClientsRootsAtTheNext(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Modern, wire.Legacy)
+	p.route("a")
+	c := p.dial("ada", "/a")
+	c.call("wonder", featureInput{})
+	harness.Await(t, "its question", func() bool { return p.happened("roots=0")+p.happened("roots=1") > 0 })
+	c.work("next")
+	p.await("roots=1", 1)
+}
+
 func TestSamplingIsOffUntilAllowed(t *testing.T) {
 	eachPairing(t, func(t *testing.T, p pairing) {
 		p.route("a")
@@ -208,4 +219,15 @@ func TestAClientThatNeverReadsHarmsNoOther(t *testing.T) {
 	if _, err := io.Copy(io.Discard, response.Body); err == nil {
 		t.Error("the host kept all that the client had not read")
 	}
+}
+
+func TestLockingDoesNotWaitForAClientsAnswer(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Modern, wire.Modern)
+	p.route("a")
+	c := p.connect("ada", p.overHTTP(p.AddClient("ada"), "/a"), &mcp.MultiRoundTripOptions{Disabled: true})
+	harness.WantIn(t, c.call("ask", featureInput{Ask: "elicitation"}), "input_required")
+	p.Lock()
+	p.Unlock()
+	p.wantRecords("ada", store.Unknown, "ask")
 }
