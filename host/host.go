@@ -88,6 +88,7 @@ func (h *Host) Mount(mux *http.ServeMux) {
 	mux.HandleFunc("GET "+loopback.FramesPath, h.serveRelay)
 	h.formsEndpoint().Mount(mux)
 	h.a2aEndpoint().Mount(mux)
+	mux.HandleFunc("POST "+RunPath, h.serveRun)
 	mux.HandleFunc("POST "+verifyPath, func(w http.ResponseWriter, r *http.Request) {
 		if s := h.spell.Load(); s != nil {
 			s.gate.Verifier.ServeHTTP(w, r)

@@ -15,6 +15,7 @@ import (
 	"wicket/host/agent"
 	"wicket/host/catalog"
 	"wicket/host/confirm"
+	"wicket/host/entries"
 	"wicket/host/remote"
 	"wicket/store"
 )
@@ -74,11 +75,7 @@ func (s *spell) keyOf(m agent.Model) (string, error) {
 	if m.Key == "" {
 		return "", nil
 	}
-	entry, err := s.entries.Usable(m.Key)
-	if err != nil {
-		return "", err
-	}
-	return entry.Value(), nil
+	return s.entries.Resolve(m.Key)
 }
 
 func (s *spell) reachModel(name string) (*agent.Endpoint, error) {
@@ -89,6 +86,9 @@ func (s *spell) reachModel(name string) (*agent.Endpoint, error) {
 	key, err := s.keyOf(m)
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	if key != "" {
+		s.entries.Used("model "+name, entries.Named([]string{m.Key})...)
 	}
 	transport, err := s.transport(s.currentSettings())
 	return agent.Reach(m, key, transport), err

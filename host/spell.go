@@ -36,6 +36,7 @@ type spell struct {
 	totp     *confirm.TOTP
 	passkeys *passkey.Keyring
 	settings *store.Table[Settings]
+	keychain *store.Table[store.Slot]
 	accounts *oauth.Accounts
 	grants   *grant.Book
 	forms    *lsfa.Broker
@@ -64,7 +65,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 		return nil, err
 	}
 	s := &spell{host: h, vault: vault}
-	var errs [10]error
+	var errs [11]error
 	s.entries, errs[0] = entries.Load(vault)
 	s.catalog, errs[1] = catalog.Load(vault)
 	s.pin, errs[2] = confirm.LoadPIN(vault)
@@ -75,6 +76,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 	s.totp, errs[7] = confirm.LoadTOTP(vault)
 	s.models, errs[8] = store.Load[agent.Model](vault, "model")
 	s.chatting, errs[9] = store.Load[ChatSettings](vault, "chat settings")
+	s.keychain, errs[10] = store.Load[store.Slot](vault, keychainItem)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}

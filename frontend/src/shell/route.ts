@@ -39,3 +39,8 @@ export function navigate(...parts: string[]) {
   location.hash = href(...parts);
   follow();
 }
+
+/** Brings the top of the screen into view, for new content at the same address. */
+export function toTop() {
+  document.querySelector("main")?.scrollTo(0, 0);
+}
