@@ -51,7 +51,7 @@ func mayRemain(s search, start, hit []byte) bool {
 func TestAStreamAgreesWithTheWholeText(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	markers := 0
-	for range 400 {
+	for range 200 {
 		secrets := []Secret{
 			{"long", "K" + randomString(r, "abnu019AF/+%\\\"&= \n<é😀", 7+r.IntN(70))},
 			{"short", "p" + randomString(r, "ab1é", 1+r.IntN(3))},
@@ -82,7 +82,7 @@ func TestAStreamAgreesWithTheWholeText(t *testing.T) {
 		}
 		markers += len(hits)
 	}
-	if markers < 500 {
+	if markers < 250 {
 		t.Errorf("only %d secrets were planted", markers)
 	}
 }

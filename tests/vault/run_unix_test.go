@@ -49,6 +49,15 @@ func TestTheOwnerRunsACommand(t *testing.T) {
 	want(t, got.Stdout, "caught")
 	want(t, got.Code, 128+9)
 
+	// On a terminal it reads the keyboard, and hears Ctrl+C once.
+	terminal := run(w, `trap 'n=$((n+1))' INT; printf "Name: "; read -r name; echo "Hello, $name."; until [ "$n" ]; do sleep 0.05; done; sleep 0.3; exit $n`).OnTerminal()
+	terminal.Answer("Passphrase: ", harness.Passphrase)
+	terminal.Answer("Name: ", "Ana")
+	terminal.Expect("Hello, Ana.")
+	terminal.Press("\x03")
+	want(t, terminal.Wait().Code, 1)
+	want(t, strings.Contains(terminal.Text(), "wicket:"), false)
+
 	run(w, "touch ran").Run().WantFailure("only the owner")
 	wantNoFile(t, w, "ran")
 }
