@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -57,7 +58,7 @@ func TestAPlantedSecretIsNowhere(t *testing.T) {
 	}
 
 	if serverPID, _, _ := strings.Cut(reply.Text(), " "); runtime.GOOS == "linux" {
-		for _, pid := range []string{serverPID, s.Host.PID(), tm.PID()} {
+		for _, pid := range []string{serverPID, strconv.Itoa(s.Host.PID()), strconv.Itoa(tm.PID())} {
 			argv, err := os.ReadFile(filepath.Join("/proc", pid, "cmdline"))
 			must(t, err)
 			search("a command line", string(argv))

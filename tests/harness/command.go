@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -114,9 +113,6 @@ func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill()
 	<-p.exited
 }
-
-// PID returns the process's id.
-func (p *Process) PID() string { return strconv.Itoa(p.cmd.Process.Pid) }
 
 // Interrupt does what Ctrl+C does.
 func (p *Process) Interrupt() {
