@@ -3,6 +3,7 @@ package host
 import (
 	"crypto/subtle"
 	"errors"
+	"runtime/debug"
 
 	"wicket/host/confirm"
 	"wicket/host/gate"
@@ -82,6 +83,7 @@ func (h *Host) unlock(key store.Key) error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.announce()
+	go debug.FreeOSMemory() // or an idle host would keep all that reading the vault took
 	h.gateway.Resume(s.gate.Servers)
 	return nil
 }

@@ -44,6 +44,13 @@ CREATE TABLE records (
 
 CREATE INDEX records_by_intent ON records (intent) WHERE intent > 0;
 
+-- Which blocks of 256 records have a caller, a server or an outcome, such as "server files". It only speeds filters.
+CREATE TABLE marks (
+    mark  TEXT NOT NULL,
+    block INTEGER NOT NULL,
+    PRIMARY KEY (mark, block)
+) STRICT, WITHOUT ROWID;
+
 -- The end of the chain, with a MAC that also covers every slot and item.
 CREATE TABLE head (
     id   INTEGER PRIMARY KEY CHECK (id = 1),

@@ -45,24 +45,15 @@ func (v *Vault) follows(previous []byte, r *row) bool {
 // Records returns records without their bodies, newest first. An action is one
 // line: its outcome, or its intent where it has none.
 func (v *Vault) Records(f Filter) ([]Record, error) {
-	where := "NOT EXISTS (SELECT 1 FROM records WHERE intent = r.seq AND intent > 0)"
-	var args []any
-	for column, value := range map[string]string{"caller": f.Caller, "server": f.Server, "outcome": string(f.Outcome)} {
-		if value != "" {
-			where, args = where+" AND "+column+" = ?", append(args, value)
-		}
-	}
-	if f.Before > 0 {
-		where, args = where+" AND seq < ?", append(args, f.Before)
-	}
+	selection, args := f.selection()
 	v.db.mu.Lock()
 	defer v.db.mu.Unlock()
-	return v.records(where+" ORDER BY seq DESC LIMIT ?", append(args, min(max(f.Limit, 1), MaxRecords))...)
+	return v.records(selection, args...)
 }
 
 // records checks each row against its link, so that an edited one never passes for true.
-func (v *Vault) records(where string, args ...any) (records []Record, err error) {
-	query := "SELECT " + columns + ", (SELECT link FROM records WHERE seq = r.seq - 1) FROM records r WHERE " + where
+func (v *Vault) records(selection string, args ...any) (records []Record, err error) {
+	query := "SELECT " + columns + ", (SELECT link FROM records WHERE seq = r.seq - 1) FROM " + selection
 	err = v.db.each(query, args, func(rows *sql.Rows) error {
 		var r row
 		var previous []byte
@@ -92,7 +83,7 @@ func (v *Vault) Record(seq int64) (Record, error) {
 }
 
 func (v *Vault) withBody(seq int64) (Record, error) {
-	records, err := v.records("seq = ?", seq)
+	records, err := v.records("records r WHERE seq = ?", seq)
 	if err != nil {
 		return Record{}, err
 	}

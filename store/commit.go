@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"time"
 
@@ -90,9 +91,12 @@ func (v *Vault) Append(record *Record, synced bool) error {
 	mine := queued{record, synced, make(chan error, 1)}
 	v.queueMu.Lock()
 	v.queue = append(v.queue, mine)
-	first := len(v.queue) == 1
+	first, crowded := len(v.queue) == 1, v.crowded
 	v.queueMu.Unlock()
 	if first {
+		if crowded {
+			runtime.Gosched() // so that those whose records are nearly ready share this commit
+		}
 		v.writeQueue()
 	}
 	return <-mine.done
@@ -111,6 +115,9 @@ func (v *Vault) writeQueue() {
 		records[i], synced = q.record, synced || q.synced
 	}
 	err := v.write(synced, records, nil, v.head.state)
+	v.queueMu.Lock()
+	v.crowded = len(group)+len(v.queue) > 1
+	v.queueMu.Unlock()
 	for _, q := range group {
 		q.done <- err
 	}
@@ -136,6 +143,9 @@ func (v *Vault) write(synced bool, records []*Record, changes []Change, state [3
 			err := v.db.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 				r.Seq, r.Time.UnixMicro(), r.Intent, r.Count, r.Micros, r.Profile, r.Caller, r.Server, r.Tool,
 				string(r.Outcome), r.Code, r.Factor, bodyHash[:], next.link, body)
+			if err == nil {
+				err = v.mark(r)
+			}
 			if err != nil {
 				return err
 			}
@@ -143,6 +153,7 @@ func (v *Vault) write(synced bool, records []*Record, changes []Change, state [3
 		return v.db.exec("REPLACE INTO head VALUES (1, ?, ?, ?)", next.seq, next.link, v.headMAC(next))
 	})
 	if err != nil {
+		v.marked = marked{}
 		return fmt.Errorf("cannot write to the database: %w", err)
 	}
 	v.head = next

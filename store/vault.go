@@ -37,10 +37,12 @@ type Vault struct {
 	chain  hash.Hash
 	head   head
 	rows   map[string][32]byte // the hash of each slot and item, by rowName
+	marked marked
 	closed bool
 
 	queueMu sync.Mutex
 	queue   []queued
+	crowded bool // records have lately had to wait for a commit
 }
 
 // head is the state that the chain's MAC vouches for.

@@ -55,7 +55,9 @@ func (c *cli) connectCommand() *cobra.Command {
 				return running
 			}
 			folder, _ := os.Getwd() // one that is gone is no folder
-			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint, Running: running})
+			input, restore := bridgeInput()
+			defer restore()
+			return bridge.Run(c.ctx, input, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint, Running: running})
 		},
 	}
 	cmd.Flags().StringVar(&tokenFile, "token-file", "", "read the token from a `file`, for a config that must not hold it")
