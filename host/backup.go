@@ -11,6 +11,7 @@ import (
 
 	"wicket/host/confirm"
 	"wicket/host/home"
+	"wicket/host/lsfa"
 	"wicket/store"
 )
 
@@ -112,7 +113,11 @@ func Restore(at home.Home, path string, opener store.Opener) (err error) {
 		if err != nil {
 			return err
 		}
+		voided, err := lsfa.Void(vault)
+		if err != nil {
+			return err
+		}
 		record := &store.Record{Caller: ownerName, Tool: "restore", Outcome: store.Changed, Factor: string(opener.Kind), Detail: "Restored from a backup"}
-		return vault.Commit(record, keychain.Delete(keychainItem))
+		return vault.Commit(record, append(voided, keychain.Delete(keychainItem))...)
 	})
 }

@@ -18,7 +18,7 @@ type Authorization struct {
 	Operation  string            `json:"operation"`
 	Preflight  string            `json:"preflight"`
 	Values     Values            `json:"values"`     // of the fields that are not secret
-	References map[string]string `json:"references"` // each secret field's entry
+	References map[string]string `json:"references"` // each secret field's ENTRY or ENTRY:FIELD
 	Auto       bool              `json:"auto"`       // it also serves presentation auto, while the owner is at no front
 	Method     Method            `json:"method"`     // by which the owner confirmed it
 	Expires    time.Time         `json:"expires"`
@@ -26,6 +26,10 @@ type Authorization struct {
 }
 
 const maxAuthorization = 30 * 24 * time.Hour
+
+func loadAuthorizations(vault *store.Vault) (*store.Table[Authorization], error) {
+	return store.Load[Authorization](vault, "authorization")
+}
 
 // Authorize checks an authorization and completes it, but for its id. The summary is what the owner must confirm by its Method.
 func (b *Broker) Authorize(a Authorization) (Authorization, confirm.Summary, error) {
@@ -72,11 +76,11 @@ func (b *Broker) fill(a Authorization, inputs []Input) (Values, error) {
 		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.Name == name && in.Sensitivity == secret }) {
 			return nil, fmt.Errorf("%s has no secret field %.64q", a.Operation, name)
 		}
-		entry, err := b.Entries.Usable(reference)
+		value, err := b.Entries.Resolve(reference)
 		if err != nil {
 			return nil, err
 		}
-		values[name] = entry.Value()
+		values[name] = value
 	}
 	return values, nil
 }
@@ -154,4 +158,16 @@ func (b *Broker) Sweep() (changes []store.Change) {
 		}
 	}
 	return changes
+}
+
+// Void returns the changes that drop every authorization of a restored vault, since any may have been spent after the backup.
+func Void(vault *store.Vault) (changes []store.Change, err error) {
+	authorizations, err := loadAuthorizations(vault)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range authorizations.All() {
+		changes = append(changes, authorizations.Delete(a.ID))
+	}
+	return changes, nil
 }

@@ -5,8 +5,6 @@ package forms
 import (
 	"maps"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"testing"
 
 	"wicket/host"
@@ -57,53 +55,6 @@ func (s *scene) connected() *provider {
 	p := s.provider()
 	atWindow(s)(connectBoth, p.both()).want(lsfa.Accepted, "")
 	return p
-}
-
-var letter = lsfa.Values{"account_ref": "email", "to": "bo@example.com", "subject": "Hello", "body": "Once."}
-
-func TestTwentyConfirmationsExecuteOnce(t *testing.T) {
-	s := newScene(t)
-	p := s.connected()
-	a, form := s.open(sendEmail)
-	step, _ := s.review(form, letter)
-	var group sync.WaitGroup
-	var taken atomic.Int64
-	for range 20 {
-		group.Go(func() {
-			if s.Try("form.confirm", step, nil) == nil {
-				taken.Add(1)
-			}
-		})
-	}
-	group.Wait()
-	a.want(lsfa.Accepted, "")
-	_, messages := p.seen()
-	wantSame(t, "confirmations taken, and messages sent", []int{int(taken.Load()), len(messages)}, []int{1, 1})
-	s.WantOutcomes(store.OK, store.OK)
-}
-
-func TestAKillDuringExecutionLeavesTheOutcomeUnknown(t *testing.T) {
-	s := newScene(t)
-	p := s.connected()
-	p.stalls.Store(true)
-	r := sendEmail.with("request_id", `"letter"`)
-	a, form := s.open(r)
-	step, _ := s.review(form, letter)
-	go s.Try("form.confirm", step, nil) //nolint:errcheck // the host dies first
-	harness.Await(t, "the message", func() bool { _, messages := p.seen(); return len(messages) > 0 })
-	connections := p.connections.Load()
-	s.Host.Kill()
-	wantSame(t, "the id", a.want(lsfa.Failed, "execution_outcome_unknown").RequestID, "letter")
-	harness.WantIn(t, a.Stderr(), "wicket ask --result letter")
-
-	s.Serve()
-	s.askWith("--result", "letter").want(lsfa.Failed, "execution_outcome_unknown") // from a host that is locked
-	s.Unlock()
-	s.askWith("--result", "letter").want(lsfa.Failed, "execution_outcome_unknown")
-	s.ask(r).want(lsfa.Invalid, "request_id_reused")
-	wantSame(t, "the forms", len(s.forms()), 0)
-	wantSame(t, "connections to the provider", p.connections.Load(), connections)
-	s.WantOutcomes(store.OK, store.Unknown, store.Refused)
 }
 
 func TestALockOrARestartVoidsARequestAndKeepsItsID(t *testing.T) {

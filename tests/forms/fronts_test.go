@@ -40,16 +40,22 @@ func typeValues(tm *harness.Terminal, form lsfa.Form, values lsfa.Values) {
 
 func atTerminal(s *scene) front { return s.through(s.Watch()) }
 
+// fillAt takes a request as far as the terminal's question whether to confirm it.
+func (s *scene) fillAt(tm *harness.Terminal, r request, values lsfa.Values) (asking, lsfa.Form) {
+	a, form := s.open(r.with("presentation", `"terminal"`))
+	tm.Expect("\a", "Form from agent: "+form.Title, "│ For the weekly digest")
+	tm.Answer(firstPrompt, "f")
+	typeValues(tm, form, values)
+	if strings.Contains(tm.Expect(stepPrompt), "[t] test the login") {
+		tm.Press("t\r")
+		tm.Expect("The login works.", stepPrompt)
+	}
+	return a, form
+}
+
 func (s *scene) through(tm *harness.Terminal) front {
 	return func(r request, values lsfa.Values) asking {
-		a, form := s.open(r.with("presentation", `"terminal"`))
-		tm.Expect("\a", "Form from agent: "+form.Title, "│ For the weekly digest")
-		tm.Answer(firstPrompt, "f")
-		typeValues(tm, form, values)
-		if strings.Contains(tm.Expect(stepPrompt), "[t] test the login") {
-			tm.Press("t\r")
-			tm.Expect("The login works.", stepPrompt)
-		}
+		a, form := s.fillAt(tm, r, values)
 		if form.Method == lsfa.UserAccept {
 			tm.Press("y\r")
 		} else {
@@ -72,8 +78,9 @@ func headless(s *scene) front {
 				command.Args = append(command.Args, "--set", name+"="+value)
 				continue
 			}
-			s.SetSecret("source", value)
-			command.Args = append(command.Args, "--secret", name+"=source")
+			s.SetSecret("source:first", newSecret())
+			s.SetSecret("source:second", value)
+			command.Args = append(command.Args, "--secret", name+"=source:second")
 			defer s.Do("entry.purge", host.Named{Name: "source"}, nil)
 			defer s.Do("entry.delete", host.Named{Name: "source"}, nil)
 		}
