@@ -96,8 +96,6 @@ func (e Entry) Edited(edits ...Edit) (Entry, error) {
 		if err != nil {
 			return e, err
 		}
-		// An exemption was for the word that it had, and not for a new secret.
-		e.Exempt = e.Exempt && !field.Secret
 		e = e.With(field)
 	}
 	if len(e.Fields) == 0 || len(e.Fields) > maxFields {

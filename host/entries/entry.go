@@ -52,6 +52,14 @@ func (e Entry) Field(name string) string {
 	return ""
 }
 
+// Plain is Field for a value that a session may be shown. It returns "" for a secret.
+func (e Entry) Plain(name string) string {
+	if i := e.index(name); i >= 0 && !e.Fields[i].Secret {
+		return e.Fields[i].Value
+	}
+	return ""
+}
+
 // Find returns a field, or for "" the first. Its error does not quote the name, which may be a misplaced secret.
 func (e Entry) Find(name string) (Field, error) {
 	if name == "" && len(e.Fields) > 0 {
@@ -71,6 +79,8 @@ func (e Entry) index(name string) int {
 func (e Entry) With(fields ...Field) Entry {
 	e.Fields, e.Updated = slices.Clone(e.Fields), time.Now().UTC()
 	for _, field := range fields {
+		// An exemption was for the word that it had, and not for a new secret.
+		e.Exempt = e.Exempt && !field.Secret
 		if i := e.index(field.Name); i >= 0 {
 			e.Fields[i] = field
 		} else {

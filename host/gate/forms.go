@@ -80,7 +80,7 @@ func awaitForm(ctx context.Context, p *passage, form *lsfa.Pending, late string)
 func (g *Gate) supply(ctx context.Context, p *passage) *refusal {
 	lacking := g.Entries.Lacks(p.route.Entries)
 	for _, entry := range lacking {
-		form := g.Forms.Need(p.formCaller(), entry)
+		form := g.Forms.Need(p.formCaller(), entry, p.route.Server.References())
 		if refusal := awaitForm(ctx, p, form, "Not run yet: the server needs a secret, which the owner has to enter in a form that is open in Wicket. "+
 			"Ask them to do that there, and never in this chat. Then repeat this call."); refusal != nil {
 			return refusal

@@ -64,7 +64,7 @@ func Load(vault *store.Vault, options Options) (*Broker, error) {
 	b.life, b.stop = context.WithCancel(context.Background())
 	var errs [2]error
 	b.Registry, errs[0] = LoadRegistry(vault, options.Surroundings)
-	b.Authorizations, errs[1] = store.Load[Authorization](vault, "authorization")
+	b.Authorizations, errs[1] = loadAuthorizations(vault)
 	return b, errors.Join(errs[:]...)
 }
 
@@ -113,8 +113,8 @@ func (b *Broker) Start(caller Caller, op Operation) (*Pending, error) {
 	return p, nil
 }
 
-// Need asks the owner for an entry that a server lacks. Callers that need the same one share a form.
-func (b *Broker) Need(caller Caller, entry string) *Pending {
+// Need asks the owner for an entry that a server with these references lacks. Callers that need the same one share a form.
+func (b *Broker) Need(caller Caller, entry string, references []string) *Pending {
 	b.admitting.Lock()
 	defer b.admitting.Unlock()
 	if _, stored := b.Entries.Get(entry); stored {
@@ -127,8 +127,8 @@ func (b *Broker) Need(caller Caller, entry string) *Pending {
 	}
 	p, refusal := b.admit(caller, b.storeSecret().Template(), time.Now(), func(p *Pending) {
 		p.needs, p.form.Title, p.form.Purpose = entry, "A server needs a secret", ""
-		p.form.Inputs[0].Value, p.form.Inputs[0].Fixed = entry, true
-		p.form.Servers = b.Users(entry)
+		p.op = b.storeFor(entry, references)
+		p.form.Inputs, p.form.Servers = p.op.Inputs, b.Users(entry)
 	})
 	return cmp.Or(p, ended(refusal))
 }

@@ -35,8 +35,8 @@ func (p protocol) inputs() []Input {
 // at returns the login for one protocol of an account.
 func (r *Registry) at(p protocol, account entries.Entry) mail.Login {
 	return mail.Login{
-		Address: net.JoinHostPort(account.Field(p.name+"_host"), cmp.Or(account.Field(p.name+"_port"), p.port)),
-		User:    account.Field("email"), Password: account.Field("password"), Roots: r.roots,
+		Address: net.JoinHostPort(account.Plain(p.name+"_host"), cmp.Or(account.Plain(p.name+"_port"), p.port)),
+		User:    account.Plain("email"), Password: account.Field("password"), Roots: r.roots,
 	}
 }
 
@@ -80,7 +80,7 @@ func (r *Registry) connectEmail(sending bool) Operation {
 func (r *Registry) account(v Values) entries.Entry {
 	all := r.Entries.All()
 	if i := slices.IndexFunc(all, func(e entries.Entry) bool {
-		return !e.Trashed && e.Field("email") == v["email"] && e.Field("imap_host") == v["imap_host"]
+		return !e.Trashed && e.Plain("email") == v["email"] && e.Plain("imap_host") == v["imap_host"]
 	}); i >= 0 {
 		return all[i]
 	}
@@ -109,7 +109,7 @@ func fieldsOf(inputs []Input, v Values) (fields []entries.Field) {
 
 func (r *Registry) sendEmail() Operation {
 	sends := func(e entries.Entry) bool {
-		return !e.Trashed && e.Field("smtp_host") != "" && e.Field("email") != "" && e.Field("password") != ""
+		return !e.Trashed && e.Plain("smtp_host") != "" && e.Plain("email") != "" && e.Field("password") != ""
 	}
 	return Operation{
 		Name: "send_email", Preflight: "recipient_and_draft_review", Title: "Send an email", Risk: High,

@@ -1,6 +1,7 @@
 package lsfa
 
 import (
+	"slices"
 	"strings"
 
 	"wicket/host/confirm"
@@ -65,13 +66,43 @@ func (r *Registry) storeSecret() Operation {
 	}
 }
 
+// storeFor is store_secret with an input for each field of an entry that a server refers to.
+// The references are in order, so the entry's name alone comes first, as its field must.
+func (r *Registry) storeFor(entry string, references []string) Operation {
+	op := r.storeSecret()
+	value := op.Inputs[1]
+	op.Inputs = op.Inputs[:1]
+	op.Inputs[0].Value, op.Inputs[0].Fixed = entry, true
+	for _, reference := range references {
+		name, field := entries.Split(reference)
+		in := value
+		if field != "" && field != value.Name {
+			in = required(":"+field, secret, secret, field) // the colon keeps it apart from the input for the name
+		}
+		if name == entry && !slices.ContainsFunc(op.Inputs, func(other Input) bool { return other.Name == in.Name }) {
+			op.Inputs = append(op.Inputs, in)
+		}
+	}
+	op.plan = func(v Values) (plan, error) {
+		if err := r.free("name", entry); err != nil {
+			return plan{}, err
+		}
+		login := entries.Entry{Name: entry}
+		for _, in := range op.Inputs[1:] {
+			login = login.With(entries.Field{Name: strings.TrimPrefix(in.Name, ":"), Value: v[in.Name], Secret: true})
+		}
+		return r.keep(login)
+	}
+	return op
+}
+
 // reference returns an input that names one of the entries that fit.
 func (r *Registry) reference(name, label string, fit func(entries.Entry) bool) Input {
 	in := required(name, "opaque_reference", private, label)
 	in.choices = func() (choices []Choice) {
 		for _, entry := range r.Entries.All() {
 			if fit(entry) {
-				choices = append(choices, Choice{entry.Name, confirm.Visible(entry.Field("email"))})
+				choices = append(choices, Choice{entry.Name, confirm.Visible(entry.Plain("email"))})
 			}
 		}
 		return choices

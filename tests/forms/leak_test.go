@@ -13,6 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"wicket/host"
 	"wicket/host/lsfa"
 	"wicket/tests/harness"
 )
@@ -79,4 +82,25 @@ func TestAPlantedSecretIsNowhere(t *testing.T) {
 		}))
 		end()
 	}
+}
+
+func TestAFormShowsASessionNoSecretField(t *testing.T) {
+	s := newScene(t)
+	hidden := newSecret()
+	for _, field := range []string{"password", "email", "smtp_host"} { // each is a secret, unless the owner says otherwise
+		s.SetSecret("login:"+field, hidden)
+	}
+	_, form := s.open(sendEmail)
+	values := lsfa.Values{"account_ref": "login", "to": address, "subject": "Hello", "body": "Hello"}
+	for operation, input := range map[string]any{"form.policy": nil, "form.list": nil, "form.review": host.FormStep{ID: form.ID, Values: values}} {
+		harness.WantNotIn(t, string(harness.Ask[jsontext.Value](s.Owner, operation, input)), hidden)
+	}
+}
+
+func TestASecretFromAFormEndsAnExemption(t *testing.T) {
+	s := newScene(t)
+	p := s.connected()
+	s.Do("entry.exempt", host.Exemption{Name: "email", Exempt: true}, nil)
+	atWindow(s)(connectIMAP, p.imap()).want(lsfa.Accepted, "")
+	wantSame(t, "the entry is exempt", harness.Ask[[]host.Entry](s.Owner, "entry.list", nil)[0].Exempt, false)
 }

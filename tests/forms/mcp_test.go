@@ -66,3 +66,20 @@ func TestAServerThatLacksASecretAsksForItAndCarriesOn(t *testing.T) {
 	}
 	wantSame(t, "the vault", s.entries(), "key")
 }
+
+func TestAServerThatLacksALoginAsksForEachOfItsFields(t *testing.T) {
+	s := newScene(t)
+	s.SetSecret("db:name", newSecret())
+	s.Route("pg", harness.Tools(harness.Tool{Name: "look", Meta: harness.Read, Result: harness.Text("${WHO} ${KEY}")}),
+		func(server *harness.Server) { server.Secrets = map[string]string{"WHO": "db:name", "KEY": "db"} })
+	s.Do("entry.delete", host.Named{Name: "db"}, nil)
+	s.Do("entry.purge", host.Named{Name: "db"}, nil)
+	call := s.Dial(s.token).Go("pg__look", `{}`)
+	form, values := s.awaitForm(), lsfa.Values{}
+	for _, in := range form.Inputs {
+		values[in.Name] = "typed for " + in.Label
+	}
+	s.accept(form, values)
+	wantSame(t, "the result", call.Wait().WantOK().Text(), "[wicket:db] [wicket:db]")
+	wantSame(t, "the values", []string{s.reveal("db"), s.reveal("db:name")}, []string{"typed for Value", "typed for name"})
+}
