@@ -21,6 +21,7 @@ import (
 type console struct {
 	io.Writer // which ends lines as a raw terminal needs
 	keys      chan byte
+	asides    chan string // lines for a prompt to show above itself
 	close     func()
 }
 
@@ -43,7 +44,10 @@ func openConsole(quit context.CancelCauseFunc) (*console, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &console{Writer: term.NewTerminal(os.Stdout, ""), keys: make(chan byte, 1<<17), close: func() { _ = term.Restore(stdin, before) }}
+	c := &console{
+		Writer: term.NewTerminal(os.Stdout, ""), keys: make(chan byte, 1<<17), asides: make(chan string),
+		close: func() { _ = term.Restore(stdin, before) },
+	}
 	go func() {
 		defer quit(errQuit)
 		for key := make([]byte, 1); ; {
@@ -61,6 +65,15 @@ func openConsole(quit context.CancelCauseFunc) (*console, error) {
 
 func (c *console) tell(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 
+// interject rings, and has the current or the next prompt show a line. What has been typed there stays.
+func (c *console) interject(ctx context.Context, line string) {
+	fmt.Fprint(os.Stdout, bell)
+	select {
+	case c.asides <- line:
+	case <-ctx.Done():
+	}
+}
+
 // settle throws keys away until there is a lull.
 func (c *console) settle(ctx context.Context) {
 	for {
@@ -76,7 +89,9 @@ func (c *console) settle(ctx context.Context) {
 
 // read asks for a line. Once ctx ends it gives the cause, and forgets what was typed so far.
 func (c *console) read(ctx context.Context, prompt string, hidden bool) (line string, err error) {
-	editor := term.NewTerminal(keyboard{os.Stdout, ctx, c.keys}, prompt)
+	input := &keyboard{Writer: os.Stdout, ctx: ctx, console: c}
+	editor := term.NewTerminal(input, prompt)
+	input.editor = editor
 	if hidden {
 		line, err = editor.ReadPassword(prompt)
 	} else {
@@ -101,6 +116,8 @@ func (c *console) readSecret(ctx context.Context, prompt string) (string, error)
 		select {
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
+		case line := <-c.asides:
+			fmt.Fprintf(c, "\n%s\n%s", line, prompt)
 		case key := <-c.keys:
 			switch still = nil; key {
 			case backspace, ctrlH:
@@ -129,15 +146,20 @@ func (c *console) showPage(page passkey.Page) { printPage(c, page) }
 // keyboard gives a line editor one key at a time, so that it keeps none from the next prompt.
 type keyboard struct {
 	io.Writer
-	ctx  context.Context
-	keys <-chan byte
+	ctx     context.Context
+	console *console
+	editor  *term.Terminal // which draws its line again beneath what is written to it
 }
 
-func (k keyboard) Read(b []byte) (int, error) {
-	select {
-	case b[0] = <-k.keys:
-		return 1, context.Cause(k.ctx)
-	case <-k.ctx.Done():
-		return 0, context.Cause(k.ctx)
+func (k *keyboard) Read(b []byte) (int, error) {
+	for {
+		select {
+		case b[0] = <-k.console.keys:
+			return 1, context.Cause(k.ctx)
+		case line := <-k.console.asides:
+			fmt.Fprintln(k.editor, line)
+		case <-k.ctx.Done():
+			return 0, context.Cause(k.ctx)
+		}
 	}
 }

@@ -16,8 +16,9 @@ import (
 type front struct {
 	*console
 	language
-	client *api.Client   // whose key counts as no factor, however long the terminal is left alone
-	news   chan struct{} // the confirmations or the forms have changed
+	client *api.Client     // whose key counts as no factor, however long the terminal is left alone
+	news   chan struct{}   // the confirmations or the forms have changed
+	rung   map[string]bool // the held calls that the owner has been told of
 	// prove returns a client that proves the passphrase to the host, without sending it.
 	prove func(passphrase string) (*api.Client, error)
 }
@@ -25,7 +26,7 @@ type front struct {
 // attend tells the host that the owner is here. The context ends when the host locks or stops.
 func (f *front) attend(ctx context.Context, client *api.Client) (_ context.Context, leave func()) {
 	news := make(chan struct{}, 1)
-	f.client, f.news = client, news
+	f.client, f.news, f.rung = client, news, map[string]bool{}
 	client.Kept, client.OnPage, client.OnEvent = true, f.showPage, func(topic host.Topic) {
 		if topic == host.Confirmations {
 			select {

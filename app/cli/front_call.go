@@ -16,10 +16,23 @@ func (f *front) held(ctx context.Context) (list []host.Confirmation, err error) 
 	return slices.DeleteFunc(list, func(c host.Confirmation) bool { return c.State != confirm.Open }), err
 }
 
+// mentionCalls rings for the calls that are held while a form has the screen. None takes the keyboard from it.
+func (f *front) mentionCalls(ctx context.Context) {
+	calls, _ := f.held(ctx) // a host that does not answer ends the form too
+	for _, c := range calls {
+		if !f.rung[c.ID] {
+			f.rung[c.ID] = true
+			f.interject(ctx, f.phrase("A call from {caller} waits: {tool}. To answer it before this form, run `wicket approve {id}` in another terminal.",
+				"caller", c.Caller, "tool", c.Summary.Server+" "+c.Tool, "id", c.ID))
+		}
+	}
+}
+
 // answer shows a confirmation until it is settled, here or elsewhere, or the owner skips it.
 func (f *front) answer(ctx context.Context, c host.Confirmation, behind int) (skipped bool) {
 	shown, stop := whileListed(ctx, f, f.held, func(other host.Confirmation) bool { return other.ID == c.ID })
 	defer stop()
+	f.rung[c.ID] = true
 	fmt.Fprintf(f, bell+"\n%s  ", c.Opened.Local().Format(time.TimeOnly))
 	printSummary(f, c.Summary)
 	f.deadline(c.Expires, behind)

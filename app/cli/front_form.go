@@ -41,7 +41,11 @@ func (f *front) forms(ctx context.Context) (forms []lsfa.Form, err error) {
 // fill takes a form to its end, here or elsewhere, and returns how it ended: "" if it was skipped or left.
 // It starts with a choice out of first, if there are any.
 func (f *front) fill(ctx context.Context, form lsfa.Form, behind int, first ...option) lsfa.Status {
-	shown, stop := whileListed(ctx, f, f.forms, func(other lsfa.Form) bool { return other.ID == form.ID })
+	list := func(ctx context.Context) ([]lsfa.Form, error) {
+		f.mentionCalls(ctx)
+		return f.forms(ctx)
+	}
+	shown, stop := whileListed(ctx, f, list, func(other lsfa.Form) bool { return other.ID == form.ID })
 	defer stop()
 	g := &filling{front: *f, form: form, ctx: ctx, shown: shown, values: lsfa.Values{}}
 	g.language = languageOf(form.Locale)

@@ -148,3 +148,29 @@ func TestAHeldCallIsTranslatedAndItsArgumentsAreNot(t *testing.T) {
 	tm.Answer("[s] pular > ", "recusar")
 	call.Wait().WantCode("X_DECLINED")
 }
+
+func TestAHeldCallRingsDuringAFormAndTakesNothingFromIt(t *testing.T) {
+	s := newScene(t)
+	s.Route("post", harness.Tools(harness.Tool{Name: "send", Meta: harness.Action}))
+	tm, client := s.Watch(), s.Dial(s.token)
+	interrupt := func(arguments, prompt string) {
+		client.Go("post__send", arguments)
+		tm.Expect("\a", "A call from agent waits: post send.", "wicket approve ", prompt)
+	}
+	a := s.ask(storeSecret)
+	tm.Answer(firstPrompt, "f")
+	tm.Expect("Name: ")
+	tm.Press("k")
+	interrupt(`{"n":1}`, "Name: ")
+	tm.Press("ey\r")
+	tm.Expect("Value: ")
+	tm.Press("the first half, ")
+	interrupt(`{"n":2}`, "Value: ")
+	tm.Press("the second half\r")
+	tm.Answer(stepPrompt, "y")
+	a.want(lsfa.Accepted, "")
+	tm.Expect("agent asks to use post", "1 more behind it")
+	wantSame(t, "the value", s.reveal("key"), "the first half, the second half")
+	wantSame(t, "mentions", strings.Count(tm.Text(), "A call from"), 2)
+	harness.WantNotIn(t, tm.Text(), "half")
+}
