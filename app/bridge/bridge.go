@@ -32,6 +32,8 @@ type Options struct {
 	Endpoint func(context.Context) (string, error)
 	// Running reports whether a host runs, and starts none.
 	Running func() bool
+	// NoServer is called, at most once, if the endpoint's server is not there for this client.
+	NoServer func()
 }
 
 type bridge struct {
@@ -41,6 +43,7 @@ type bridge struct {
 	fail      context.CancelCauseFunc
 	input     context.Context // ends when the client closes its output
 	calls     sync.Map        // request id to context.CancelFunc
+	warning   sync.Once
 
 	writing sync.Mutex
 	out     io.Writer
@@ -148,6 +151,9 @@ var errAbandoned = errors.New("the client has gone")
 
 func (b *bridge) receive(response *http.Response, request wire.Message, again bool) error {
 	defer response.Body.Close()
+	if response.Header.Get(gateway.NoServerHeader) != "" {
+		b.warning.Do(b.NoServer)
+	}
 	if response.Header.Get("Content-Type") == "text/event-stream" {
 		waits := response.Header.Get(gateway.WaitsHeader) != "" || request.Method == wire.Listen
 		if waits { // a held call must not run for a client that has gone

@@ -55,11 +55,18 @@ func (c *cli) connectCommand() *cobra.Command {
 				return running
 			}
 			folder, _ := os.Getwd() // one that is gone is no folder
-			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{Token: token, Folder: folder, Endpoint: endpoint, Running: running})
+			return bridge.Run(c.ctx, os.Stdin, os.Stdout, bridge.Options{
+				Token: token, Folder: folder, Endpoint: endpoint, Running: running, NoServer: func() { warnNoServer(args[0]) },
+			})
 		},
 	}
 	cmd.Flags().StringVar(&tokenFile, "token-file", "", "read the token from a `file`, for a config that must not hold it")
 	return cmd
+}
+
+func warnNoServer(name string) {
+	fmt.Fprintf(os.Stderr, "wicket: there is no server %.80q for this client, so it gets no tools. "+
+		"The owner can check the name and its review with `wicket server list`, and the client's pools with `wicket client list`.\n", name)
 }
 
 // ensureHost returns the running host's URL, starting one that outlives this command if need be.

@@ -49,7 +49,7 @@ func (g *Gate) connect(ctx context.Context, p *passage, action bool) (*upstream.
 		case err != nil || ctx.Err() != nil:
 			return nil, nil, unavailable(ctx, p, err)
 		case pin == "":
-			return nil, nil, notFound(p.name, "this session's connection does not offer the tool")
+			return nil, nil, notFound(p, "this session's connection does not offer the tool")
 		default:
 			return nil, nil, needsReview(p.route)
 		}

@@ -224,18 +224,18 @@ func (g *Gate) authorize(p *passage) *refusal {
 	}
 	route := g.Catalog.Route(p.Server, p.name)
 	if route == nil {
-		return notFound(p.name, "no such tool is routed")
+		return notFound(p, "no such tool is routed")
 	}
 	p.route, p.server = route, route.Server.Name
 	switch {
 	case !p.view().Includes(p.server, route.Server.Project):
-		return notFound(p.name, "its server belongs to another project")
+		return notFound(p, "its server belongs to another project")
 	case p.Owner && !route.Policy.VisibleTo(mcplet.App):
-		return notFound(p.name, "the tool is not visible to an app")
+		return notFound(p, "the tool is not visible to an app")
 	case !p.Owner && !route.Policy.VisibleTo(mcplet.Model):
-		return notFound(p.name, "the tool is not visible to a model")
+		return notFound(p, "the tool is not visible to a model")
 	case !p.Owner && !p.client.Reaches(route.Policy.Pool):
-		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
+		return notFound(p, "the client does not have pool "+route.Policy.Pool)
 	case route.Changed:
 		return needsReview(route)
 	}

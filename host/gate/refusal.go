@@ -30,9 +30,13 @@ func (r *refusal) as(outcome store.Outcome) *refusal {
 }
 
 // notFound reads the same for a tool that is hidden as for one that does not exist.
-func notFound(name, why string) *refusal {
+func notFound(p *passage, why string) *refusal {
+	listing := "tools/list"
+	if p.client.Compact {
+		listing = catalog.SearchTool
+	}
 	r := refuse(mcplet.NotFound, "Not run: there is no tool %.100q for this client. "+
-		"See tools/list; a new tool appears there once the owner has reviewed it in Wicket.", name)
+		"See %s; a new tool appears there once the owner has reviewed it in Wicket.", p.name, listing)
 	r.detail = why
 	return r
 }

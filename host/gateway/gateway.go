@@ -39,6 +39,8 @@ const (
 	FolderHeader = "Wicket-Folder"
 	// WaitsHeader marks the response to a call that waits for the owner, and so may yet be kept from running.
 	WaitsHeader = "Wicket-Waits"
+	// NoServerHeader marks a response from /mcp/{server} where the client reaches no such server, whether or not there is one.
+	NoServerHeader = "Wicket-No-Server"
 )
 
 // Options are what a Gateway needs from the host.
@@ -96,6 +98,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	q.view = catalog.View{Client: client, Server: r.PathValue("server"), Folder: folderOf(r)}
+	if server := q.view.Server; server != "" && !q.view.HasForms() && !q.directory.Reaches(client, server) {
+		w.Header().Set(NoServerHeader, "true")
+	}
 	if r.Method == http.MethodPost {
 		body, release, err := g.budget.read(client.TokenHash, r)
 		if err == nil {

@@ -43,7 +43,7 @@ func TestACompactClientSearchesAndCallsThroughTheSameGate(t *testing.T) {
 
 	client.Call("call_tool", `{"name":"s__list_comments","arguments":{"n":9007199254740993}}`).WantOK()
 	harness.WantIn(t, server.Received("tools/call")[0], `"name":"list_comments"`, `"arguments":{"n":9007199254740993}`)
-	client.Call("call_tool", `{"name":"s__issue_refund"}`).WantCode("NOT_FOUND")
+	client.Call("call_tool", `{"name":"s__issue_refund"}`).WantCode("NOT_FOUND", "See search_tools")
 	client.Call("call_tool", `{"name":"call_tool","arguments":{"name":"s__list_comments"}}`).WantCode("NOT_FOUND")
 	client.Call("call_tool", `{"name":"s__list_comments","issue":7}`).WantCode("VALIDATION_ERROR", "within")
 
@@ -59,5 +59,5 @@ func TestACompactClientSearchesAndCallsThroughTheSameGate(t *testing.T) {
 
 	w.CLI("client", "set", "small", "--compact=false")
 	harness.Await(t, "word of the full list", func() bool { return client.Notified(listChanged) == 1 })
-	client.Call("search_tools", `{}`).WantCode("NOT_FOUND")
+	client.Call("search_tools", `{}`).WantCode("NOT_FOUND", "See tools/list")
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"wicket/tests/harness"
@@ -82,4 +83,20 @@ func TestConnectWithAWrongTokenEndsWithANextStep(t *testing.T) {
 	client := harness.Start(t).Command("connect").AsClient("wkt_wrong").Speak()
 	client.Request("initialize", harness.Hello).WantError("wicket client add")
 	client.Bridge.Wait().WantFailure("wicket client add")
+}
+
+func TestConnectSaysThatAServerIsNotThereAndNotWhy(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, lookTool)
+	s.AddPool("bank", 0)
+	s.Route("hidden", harness.Tools(harness.Tool{Name: "look", Meta: `{"mcpletType":"read","visibility":["model"],"pool":"bank"}`}))
+	said := func(server string, tools ...string) string {
+		client := s.Connect(s.token, server)
+		client.WantTools(tools...)
+		return strings.ReplaceAll(client.Close().WantOK().Stderr, server, "NAME")
+	}
+	typo := said("typo")
+	wantSame(t, "warnings", strings.Count(typo, `no server "NAME" for this client`), 1)
+	wantSame(t, "what is said of a server in another pool", said("hidden"), typo)
+	wantSame(t, "what is said of servers that are there", said("s", "look")+said("wicket", "ask"), "")
 }
