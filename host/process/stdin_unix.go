@@ -1,6 +1,6 @@
 //go:build unix
 
-package cli
+package process
 
 import (
 	"os"
@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// bridgeInput returns stdin for a program that only passes messages on. Waking a second thread takes longer than
+// RelayStdin returns stdin for a program that only passes messages on. Waking a second thread takes longer than
 // a message's whole work, so it keeps to one, which needs a stdin that does not block. A terminal is shared with the shell, and is left alone.
-func bridgeInput() (_ *os.File, restore func()) {
+func RelayStdin() (_ *os.File, restore func()) {
 	info, err := os.Stdin.Stat()
 	if err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeSocket) == 0 || sameFile(info, os.Stdout) || syscall.SetNonblock(syscall.Stdin, true) != nil {
 		return os.Stdin, func() {}

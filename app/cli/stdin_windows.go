@@ -1,5 +1,0 @@
-package cli
-
-import "os"
-
-func bridgeInput() (_ *os.File, restore func()) { return os.Stdin, func() {} }
