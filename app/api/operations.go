@@ -77,6 +77,8 @@ var operations = map[string]operation{
 	"agent.list":      look(host.Owner.Dashboard),
 	"agent.set":       do(host.Owner.SetFleet),
 	"agent.load":      ask(host.Owner.LoadFleet),
+	"agent.show":      ask(host.Owner.ShowAgent),
+	"agent.save":      do(host.Owner.SaveAgent),
 	"agent.remove":    do(host.Owner.RemoveAgent),
 	"agent.run":       ask(host.Owner.RunAgent),
 	"agent.halt":      do(host.Owner.HaltAgents),
