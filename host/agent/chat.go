@@ -162,12 +162,16 @@ func (c *Chat) answer(ctx context.Context) error {
 	switch err := l.run(ctx); {
 	case errors.Is(err, errAnswered):
 		return nil
+	case err != nil && cs.life.Err() != nil:
+		return errInterrupted
 	case errors.Is(err, errSteps):
 		return fmt.Errorf("the model has taken %d steps, which is its limit; send a message to let it go on", l.maxSteps)
 	default:
 		return err
 	}
 }
+
+var errInterrupted = errors.New("the turn was cut short when Wicket locked or stopped; try again")
 
 var errAnswered = errors.New("the tool calls are the answer")
 

@@ -34,6 +34,10 @@ func fit(messages []Message, budget int, secrets ...*redact.Matcher) ([]openai.C
 		} else if size > budget {
 			break
 		}
+		// A turn that failed has no answer, and many chat templates refuse two user messages in a row.
+		if last := len(turn) - 1; fitted != nil && last >= 0 && turn[last].Role == string(User) {
+			fitted[0].Content, turn = turn[last].Content+"\n\n"+fitted[0].Content, turn[:last]
+		}
 		fitted, budget, end = append(turn, fitted...), budget-size, start
 	}
 	return fitted, nil
@@ -54,7 +58,7 @@ func render(messages []Message, limit int, secrets []*redact.Matcher) (sent []op
 		var results []openai.ChatCompletionMessage
 		for _, call := range m.Calls {
 			arguments := call.Arguments
-			if !jsontext.Value(arguments).IsValid() { // which some endpoints would refuse for ever after
+			if value := jsontext.Value(arguments); value.Kind() != '{' || !value.IsValid() { // which some endpoints would refuse for ever after
 				arguments = "{}"
 			}
 			message.ToolCalls = append(message.ToolCalls,

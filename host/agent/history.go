@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"wicket/host/gate"
+	"wicket/host/redact"
 	"wicket/store"
 )
 
@@ -97,6 +98,9 @@ func (cs *Chats) Open(id string) (*Chat, error) {
 		for i := range messages[n-1].Calls {
 			messages[n-1].Calls[i].abandon()
 		}
+		if messages[n-1].Role == User {
+			messages = append(messages, Message{Role: Notice, Text: errInterrupted.Error(), Time: heading.Updated})
+		}
 	}
 	return cs.hold(heading, messages)
 }
@@ -146,6 +150,7 @@ func (c *Chat) truncate(end int) error {
 
 // Set changes whichever of a chat's title, model and mode are given. A turn that is running keeps its own.
 func (c *Chat) Set(to Heading) error {
+	to.Title = string(redact.Text([]byte(to.Title), c.chats.Gate.Entries.Every()...))
 	c.chats.mu.Lock()
 	c.heading.Title, c.heading.Model, c.heading.Mode = cmp.Or(to.Title, c.heading.Title), cmp.Or(to.Model, c.heading.Model), cmp.Or(to.Mode, c.heading.Mode)
 	c.chats.mu.Unlock()

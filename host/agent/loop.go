@@ -90,20 +90,25 @@ func (l *loop) step(ctx context.Context, messages []Message) error {
 	}
 	at, allowed := len(messages), true
 	resolved := func(m Message) Message {
-		allowed = true
+		// An endpoint may repeat its key.
+		clean := func(text string) string {
+			return strings.ToValidUTF8(string(redact.Text([]byte(text), l.model.secrets)), "\uFFFD")
+		}
+		allowed, m.Text = true, clean(m.Text)
 		for i := range m.Calls {
+			m.Calls[i].Name, m.Calls[i].Arguments = clean(m.Calls[i].Name), clean(m.Calls[i].Arguments)
 			allowed = (l.resolve(client, &m.Calls[i]) || slices.ContainsFunc(own, func(t Tool) bool { return t.Name == m.Calls[i].Name })) && allowed
 		}
 		return m
 	}
 	var shown time.Time
 	reply, err := l.model.ask(ctx, request, func(m Message) {
-		if time.Since(shown) > 20*time.Millisecond || m.Calls == nil { // reading arguments costs their length
+		// Reading arguments costs their length, and a judge may yet refuse mere text.
+		if m.Calls != nil && time.Since(shown) > 20*time.Millisecond || m.Calls == nil && l.judge == nil {
 			shown = time.Now()
 			l.show(at, resolved(m))
 		}
 	})
-	reply.Text = strings.ToValidUTF8(string(redact.Text([]byte(reply.Text), l.model.secrets)), "\uFFFD")
 	reply = resolved(reply)
 	for i := range reply.Calls {
 		// An id is only for pairing a result with its call, and some models repeat theirs or give none.
@@ -111,13 +116,13 @@ func (l *loop) step(ctx context.Context, messages []Message) error {
 			reply.Calls[i].ID = rand.Text()[:9]
 		}
 	}
-	if err == nil && reply.Text == "" && reply.Calls == nil {
-		err = fmt.Errorf("model %s gave an empty answer; try again", l.model.Name)
-	}
 	if l.judge != nil && (err == nil || reply.Text != "") {
 		if refused := l.judge(reply, allowed); refused != nil {
 			reply, err = Message{}, cmp.Or(err, refused)
 		}
+	}
+	if err == nil && reply.Text == "" && reply.Calls == nil {
+		err = fmt.Errorf("model %s gave an empty answer; try again", l.model.Name)
 	}
 	if reply.Cut = reply.Cut || err != nil; reply.Text == "" && reply.Calls == nil {
 		l.replace(messages)

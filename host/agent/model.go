@@ -79,10 +79,15 @@ type bounded struct{ http.RoundTripper }
 
 func (b bounded) Do(request *http.Request) (*http.Response, error) {
 	response, err := b.RoundTrip(request)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, wire.MaxSize)
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	if response.StatusCode/100 == 3 { // which the client would read as an answer
+		response.Body.Close()
+		return nil, fmt.Errorf("it redirects to %q, and Wicket follows no redirect; check the model's URL", response.Header.Get("Location"))
+	}
+	response.Body = http.MaxBytesReader(nil, response.Body, wire.MaxSize)
+	return response, nil
 }
 
 // List returns the ids of the endpoint's models.
@@ -106,10 +111,10 @@ func (e *Endpoint) explain(ctx context.Context, err error) error {
 		status, said = refusal.HTTPStatusCode, cmp.Or(string(refusal.Body), refusal.HTTPStatus)
 	}
 	said = confirm.Visible(fmt.Sprintf("%.300s", redact.Text([]byte(said), e.secrets)))
-	switch _, unreachable := errors.AsType[*net.OpError](err); {
-	case unreachable:
+	switch failure, network := errors.AsType[*net.OpError](err); {
+	case network && failure.Op != "read":
 		return fmt.Errorf("cannot reach model %s at %s (%s); check that its server is running", e.Name, e.URL, said)
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+	case network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("model %s broke off its answer; try again", e.Name)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fmt.Errorf("model %s refused the key (%s); check its entry in the vault", e.Name, said)

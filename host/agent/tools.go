@@ -76,6 +76,9 @@ func (l *loop) resolve(client catalog.Client, call *Call) (allowed bool) {
 	name, input := call.Name, cmp.Or(strings.TrimSpace(call.Arguments), "{}")
 	arguments, malformed := wire.Split([]byte(input), 2)
 	if inner := arguments.Find("arguments"); name == catalog.CallTool {
+		if len(arguments.Without("name", "arguments")) > 0 {
+			return true // and the gate says what is wrong with it
+		}
 		name, input, arguments = arguments.Text("name"), cmp.Or(string(inner.Value), "{}"), inner.Members
 	}
 	route := l.gate.Catalog.Route("", name)

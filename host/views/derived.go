@@ -136,6 +136,7 @@ func (v *View) expire(d *derived, arguments jsontext.Value) {
 
 // FallBack calls the view's real tool, and gives the view what came of it.
 func (v *View) FallBack(ctx context.Context, arguments jsontext.Value) {
+	v.take(0) // or the view's next call would get a result that is older than this one
 	definition, _ := wire.Split([]byte(v.Definition), 1)
 	v.notify("tool-invoking", wire.Member{Name: "inputSchema", Value: definition.Find("inputSchema").Value})
 	reply := v.call(ctx, "tools/call", wire.Object{{Name: "name", Value: wire.Quote(v.Tool)}, {Name: "arguments", Value: arguments}}, nil)
