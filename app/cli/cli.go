@@ -91,8 +91,9 @@ func (c *cli) root() *cobra.Command {
 		}
 	}
 	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand())
-	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
-	section("Call, confirm and look back", c.callCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.grantCommands(), c.auditCommands())
+	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand(),
+		c.modelCommands())
+	section("Call, confirm and look back", c.callCommand(), c.chatCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(), c.grantCommands(), c.auditCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
 		c.proxyCommand(), c.rootsCommand())
 	return root
