@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [desktop, production, webkit2_41]
+  build-tags: [desktop, production, webkit2_41, llama]
   tests: true
 
 linters:

@@ -21,7 +21,7 @@ endif
 
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
-.PHONY: build desktop frontend icons peers test $(CHECKS) setup-desktop setup-test
+.PHONY: build desktop frontend icons peers test test-model $(CHECKS) setup-desktop setup-test
 .NOTPARALLEL:
 
 build: setup-desktop
@@ -49,8 +49,8 @@ lint-web: $(FRONTEND_MODULES)
 	npm --prefix frontend run lint
 
 lint-python: $(PYTHON_PACKAGES)
-	$(VENV)/bin/ruff check --no-cache tests/peers
-	$(VENV)/bin/ruff format --no-cache --check tests/peers
+	$(VENV)/bin/ruff check --no-cache --config tests/peers/ruff.toml tests/peers tests/model
+	$(VENV)/bin/ruff format --no-cache --check --config tests/peers/ruff.toml tests/peers tests/model
 	$(VENV)/bin/mypy --strict --cache-dir $(VENV)/mypy-cache tests/peers/driver.py
 
 # The macOS window needs cgo and Apple's SDK, so only a Mac can vet it.
@@ -78,6 +78,22 @@ test-go: setup-test peers
 
 test-browser: setup-test $(TEST_MODULES)
 	npm --prefix tests test
+
+# One real turn against llama.cpp. It downloads about 1 GB and needs micromamba, so `make test` leaves it out.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+LLAMA := $(TOOLS)/llama.cpp
+GGUF := $(TOOLS)/models/$(MODEL).gguf
+
+test-model: $(LLAMA)/bin/llama-server $(GGUF)
+	go test -tags llama -count=1 -v ./tests/model -args -server $< -model $(GGUF)
+
+$(LLAMA)/bin/llama-server:
+	micromamba create -y -q -p $(LLAMA) --override-channels -c conda-forge 'llama.cpp=9222=cpu*'
+
+$(GGUF): tests/model/convert.py tests/model/requirements.txt
+	python3 -m venv $(TOOLS)/convert
+	$(TOOLS)/convert/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/model/requirements.txt
+	$(TOOLS)/convert/bin/python $< $(MODEL) $@
 
 # Other people's servers and clients, and the conformance suite.
 peers: $(TEST_MODULES) $(PYTHON_PACKAGES)
