@@ -37,14 +37,14 @@ func (s *spell) derivedTool(chat string) []agent.Tool {
 	if len(open) == 0 {
 		return nil
 	}
-	description := "Updates an open view with a result that you have worked out, such as a filtered list. The result must fit that tool's schema."
+	description := []string{"Updates an open view with a result that you have worked out, such as a filtered list. The result must fit that tool's schema."}
 	for _, alias := range slices.Sorted(maps.Keys(open)) {
 		if route := s.catalog.Route("", alias); route != nil {
-			description += fmt.Sprintf("\ntoolId %s: %s", alias, route.ResultSchema)
+			description = append(description, fmt.Sprintf("toolId %s: %s", alias, route.ResultSchema))
 		}
 	}
 	return []agent.Tool{{
-		Name: derivedToolName, Description: description,
+		Name: derivedToolName, Description: strings.Join(description, "\n"),
 		Schema: []byte(`{"type":"object","properties":{"toolId":{"type":"string"},"result":{"type":"object"}},"required":["toolId","result"]}`),
 		Run: func(ctx context.Context, messages []agent.Message, call agent.Call) wire.Reply {
 			if err := s.derive(ctx, chat, messages, call); err != nil {

@@ -78,7 +78,7 @@ func (d *Directory) Opens(client Client, server string) bool {
 
 // Reaches reports whether a client may use anything of a server.
 func (d *Directory) Reaches(client Client, server string) bool {
-	return d.Opens(client, server) || slices.ContainsFunc(d.Shelves[server].Tools, func(t Listed) bool { return client.sees(t) })
+	return d.Opens(client, server) || slices.ContainsFunc(d.Shelves[server].Tools, client.sees)
 }
 
 func (c Client) sees(t Listed) bool { return c.Reaches(t.Pool) && (c.Apps || t.Only != mcplet.App) }

@@ -58,6 +58,7 @@ func (v *View) Request(id, method string, params []byte) error {
 		return fmt.Errorf("the view already has %d requests in flight", maxCalls)
 	}
 	go func() {
+		defer cancel()
 		defer v.Cancel(id)
 		reply := v.answer(ctx, method, members, func(held string) { v.post(News{Call: id, Held: held}) })
 		v.post(News{Call: id, Result: string(reply.Result), Error: string(reply.Error)})
