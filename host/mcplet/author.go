@@ -22,6 +22,7 @@ type Tool struct {
 	Type        Type
 	Pool        string
 	Auth        *Auth
+	View        *View
 	// ResultVersion is the major version of the result's schema. Raise it from 1,
 	// the default, with every change that could break a reader (§9.5).
 	ResultVersion int
@@ -50,13 +51,20 @@ func AddDualTool[In, Out any](server *mcp.Server, tool Tool, handler Handler[In,
 func add[In, Out any](server *mcp.Server, tool Tool, handler Handler[In, Out], visibility ...Audience) {
 	policy := Policy{tool.Type, visibility, tool.Pool, tool.Auth}
 	schema, err := jsonschema.For[Out](nil)
-	if err := errors.Join(err, policy.Admit()); err != nil {
+	if err := errors.Join(err, policy.Admit(), tool.View.check()); err != nil {
 		panic(fmt.Sprintf("mcplet: tool %q: %v", tool.Name, err))
+	}
+	ui := map[string]any{"visibility": visibility} // for hosts that know only MCP Apps
+	if tool.View != nil {
+		ui["resourceUri"] = PublishView(server, tool.Name, *tool.View)
+		if tool.View.DisplayMode != "" {
+			ui["displayMode"] = tool.View.DisplayMode
+		}
 	}
 	meta := mcp.Meta{
 		"mcpletType":                tool.Type,
 		"visibility":                visibility,
-		"ui":                        map[string]any{"visibility": visibility}, // for hosts that know only MCP Apps
+		"ui":                        ui,
 		"mcpletToolResultSchemaUri": PublishSchema(server, tool.Name, tool.ResultVersion, schema),
 	}
 	if tool.Pool != "" {

@@ -24,11 +24,8 @@ func double(_ context.Context, in count) (count, error) {
 	return count{2 * in.N}, nil
 }
 
-func TestAnAuthorsTools(t *testing.T) {
-	server := mcp.NewServer(&mcp.Implementation{Name: "sums"}, nil)
-	AddModelTool(server, Tool{Name: "double", Description: "Doubles.", Type: Read, ResultVersion: 2}, double)
-	AddAppTool(server, Tool{Name: "redraw", Description: "Doubles.", Type: Prepare, Pool: "sums"}, double)
-	AddDualTool(server, Tool{Name: "spend", Description: "Doubles.", Type: Action, Auth: StrictAuth("Sure?")}, double)
+func connect(t *testing.T, server *mcp.Server) *mcp.ClientSession {
+	t.Helper()
 	near, far := mcp.NewInMemoryTransports()
 	if _, err := server.Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
@@ -37,7 +34,16 @@ func TestAnAuthorsTools(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer session.Close()
+	t.Cleanup(func() { session.Close() })
+	return session
+}
+
+func TestAnAuthorsTools(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "sums"}, nil)
+	AddModelTool(server, Tool{Name: "double", Description: "Doubles.", Type: Read, ResultVersion: 2}, double)
+	AddAppTool(server, Tool{Name: "redraw", Description: "Doubles.", Type: Prepare, Pool: "sums"}, double)
+	AddDualTool(server, Tool{Name: "spend", Description: "Doubles.", Type: Action, Auth: StrictAuth("Sure?")}, double)
+	session := connect(t, server)
 
 	want := map[string]string{"double": "read, model", "redraw": "prepare, app, pool sums", "spend": "action, model and app, strict"}
 	for tool, err := range session.Tools(t.Context(), nil) {
