@@ -55,7 +55,13 @@ export function Clients() {
   );
 }
 
-function AccessFields({ access, onChange }: { access: Access; onChange: (access: Access) => void }) {
+interface AccessProps {
+  access: Access;
+  builtIn?: boolean;
+  onChange: (access: Access) => void;
+}
+
+function AccessFields({ access, builtIn, onChange }: AccessProps) {
   return (
     <>
       <PoolChoice chosen={access.pools} onChange={(pools) => onChange({ ...access, pools })} />
@@ -73,13 +79,15 @@ function AccessFields({ access, onChange }: { access: Access; onChange: (access:
       >
         Tool for forms
       </Checkbox>
-      <Checkbox
-        checked={access.apps}
-        hint="It shows MCP Apps itself, so it also gets the tools that are only for views."
-        onChange={(apps) => onChange({ ...access, apps })}
-      >
-        Renders views
-      </Checkbox>
+      {!builtIn && (
+        <Checkbox
+          checked={access.apps}
+          hint="It shows MCP Apps itself, so it also gets the tools that are only for views."
+          onChange={(apps) => onChange({ ...access, apps })}
+        >
+          Renders views
+        </Checkbox>
+      )}
     </>
   );
 }
@@ -103,10 +111,13 @@ function ClientItem({ client }: { client: Client }) {
         {compact && <Badge>Compact</Badge>}
         {forms && <Badge>Forms</Badge>}
         {apps && <Badge>Views</Badge>}
+        {client.kind && <Badge>Built in</Badge>}
         <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms, apps })}>
           Edit
         </Button>
-        <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
+        {!client.kind && (
+          <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
+        )}
       </div>
       {draft && (
         <FormDialog
@@ -115,7 +126,7 @@ function ClientItem({ client }: { client: Client }) {
           onSubmit={() => authorize("client.set", { name, ...draft })}
           onClose={() => setDraft(undefined)}
         >
-          <AccessFields access={draft} onChange={setDraft} />
+          <AccessFields access={draft} builtIn={Boolean(client.kind)} onChange={setDraft} />
         </FormDialog>
       )}
       {removing && (

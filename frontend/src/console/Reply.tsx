@@ -44,7 +44,7 @@ export function Reply({ reply: { result, failed } }: { reply: ToolReply }) {
   );
 }
 
-function Block({ block }: { block: Map<string, string> }) {
+export function Block({ block }: { block: Map<string, string> }) {
   const source = block.has("resource") ? members(block.get("resource")) : block;
   const [text, type = "", uri] = ["text", "mimeType", "uri"].map((key) => stringOf(source.get(key)));
   const data = stringOf(source.get("data") ?? source.get("blob"));

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Activity } from "../activity/Activity";
 import type { Confirmation } from "../api/types";
 import type { Query } from "../api/useQuery";
+import { LazyChat } from "../chat/LazyChat";
 import { Clients } from "../clients/Clients";
 import { Confirmations } from "../confirmations/Confirmations";
 import { isForm, needsAnswer, useWaiting, type Waiting } from "../confirmations/waiting";
@@ -25,7 +26,7 @@ export function Shell() {
   const unanswered = confirmations.data?.filter(needsAnswer) ?? [];
   const open = unanswered.length;
   const path = href(...route.value);
-  const [place = "confirmations"] = route.value;
+  const [place = "confirmations", name] = route.value;
   const main = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -45,7 +46,7 @@ export function Shell() {
   return (
     <div class="shell">
       <Sidebar place={place === "move-in" ? "servers" : place} open={open} />
-      <main key={path} ref={main} tabIndex={-1}>
+      <main key={place === "chat" && name !== "settings" ? place : path} ref={main} tabIndex={-1}>
         {screenAt(route.value, confirmations)}
       </main>
       <div aria-live="polite">
@@ -65,6 +66,8 @@ export function Shell() {
 function screenAt([place, name, page, tool]: string[], confirmations: Query<Waiting[]>) {
   const calls = confirmations.data?.filter((item): item is Confirmation => !isForm(item)) ?? [];
   switch (place) {
+    case "chat":
+      return <LazyChat id={name} />;
     case "servers":
       if (!name) return <Servers />;
       if (page === "console" && tool) return <Console server={name} name={tool} held={calls} />;

@@ -1,4 +1,15 @@
-import { Activity, Bot, ClipboardList, Compass, KeyRound, Lock, Server, Settings, ShieldCheck } from "lucide-preact";
+import {
+  Activity,
+  Bot,
+  ClipboardList,
+  Compass,
+  KeyRound,
+  Lock,
+  MessageCircle,
+  Server,
+  Settings,
+  ShieldCheck,
+} from "lucide-preact";
 import { call, closeSession } from "../api/session";
 import { inDemo } from "../entrance/arrival";
 import logo from "../logo.svg?inline";
@@ -10,6 +21,7 @@ import { href } from "./route";
 const places = [
   { id: "guide", label: "Guide", Icon: Compass },
   { id: "confirmations", label: "Confirmations", Icon: ShieldCheck },
+  { id: "chat", label: "Chat", Icon: MessageCircle },
   { id: "servers", label: "Servers", Icon: Server },
   { id: "clients", label: "Clients", Icon: Bot },
   { id: "vault", label: "Vault", Icon: KeyRound },

@@ -83,7 +83,7 @@ export class Offers {
   }
 }
 
-function linkTo(address: string): Item {
+export function linkTo(address: string): { url: URL } {
   const url = new URL(address);
   // A user name can be made to read as the site.
   if (!/^https?:$/.test(url.protocol) || url.username || url.password || url.href.length > maxAddress)

@@ -7,6 +7,8 @@ export interface Pool {
 }
 
 export interface Client {
+  /** Empty for a program with a token. Chat is a client with none. */
+  kind: "" | "chat";
   name: string;
   pools: string[];
   /** It sees only a search tool and a call tool. */
@@ -26,6 +28,6 @@ export interface ClientOperations {
   "pool.remove": [Named, null];
   "client.list": [None, Client[]];
   "client.add": [Named & Access, { name: string; token: string }];
-  "client.set": [Named & Access, null];
+  "client.set": [Named & Partial<Access>, null];
   "client.remove": [Named, null];
 }
