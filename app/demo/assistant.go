@@ -65,9 +65,6 @@ func play(ctx context.Context, session *mcp.ClientSession, step string) (string,
 			Body: fmt.Sprintf("Sorry for the delay. The %s will reach you today.", overdue.Amount),
 		})
 		return "The message went to " + overdue.Email + ". The assistant never saw the mail server's key.", err
-	case "pay":
-		paid, err := call[receipt](ctx, session, "billing__pay_invoice", payment{overdue.Number, overdue.Supplier, overdue.Account, overdue.Amount})
-		return "The billing server verified your passkey and paid. The receipt is " + paid.Receipt + ".", err
 	}
 	return "", fmt.Errorf("the demo has no step %.40q", step)
 }

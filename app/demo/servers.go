@@ -66,12 +66,12 @@ type receipt struct {
 type books string
 
 func (b books) register(server *mcp.Server) {
-	mcplet.AddModelTool(server, mcplet.Tool{
-		Name: "list_invoices", Type: mcplet.Read,
+	mcplet.AddDualTool(server, mcplet.Tool{
+		Name: "list_invoices", Type: mcplet.Read, View: view(invoicesPage),
 		Description: "Lists the suppliers' invoices, and says which are overdue or paid.",
 	}, b.list)
 	mcplet.AddDualTool(server, mcplet.Tool{
-		Name: "prepare_payment", Type: mcplet.Prepare,
+		Name: "prepare_payment", Type: mcplet.Prepare, View: view(paymentPage),
 		Description: "Checks that an invoice is unpaid, and returns the payment that would settle it.",
 	}, b.prepare)
 	mcplet.AddDualTool(server, mcplet.Tool{

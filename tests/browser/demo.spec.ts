@@ -1,12 +1,14 @@
+import { inView } from "./support/chat";
 import { PasskeyTab } from "./support/passkey";
 import { button, field, rows, visit } from "./support/screens";
 import { expect, test } from "./support/test";
 
 const pin = "246810";
 
-test("the demo leads to a confirmed action, then to a strict payment", async ({ page, wicket }) => {
+test("the demo leads to a confirmed action, then to a strict payment from a view", async ({ page, wicket }) => {
   const passkey = await PasskeyTab.beside(page);
   const card = page.getByRole("article");
+  const view = inView(page.locator(".view"));
   await page.goto(await wicket.demo());
   await field(page, "Choose a PIN").fill(pin);
   await button(page, "Start the demo").click();
@@ -28,7 +30,11 @@ test("the demo leads to a confirmed action, then to a strict payment", async ({ 
   });
 
   await test.step("the payment takes only a passkey", async () => {
-    await button(page, "Let it try to pay").click();
+    await expect(view.getByText("184.50 EUR")).toBeVisible();
+    await view.getByRole("button", { name: "Pay now" }).click();
+    await button(card, "Decline").click();
+    await expect(view.getByRole("status")).toHaveText("You declined, so nothing was paid.");
+    await view.getByRole("button", { name: "Pay now" }).click();
     await expect(card).toContainText("Passkey only");
     await expect(field(card, "Your PIN")).toBeHidden();
     await button(card, "Add a passkey").click();
@@ -50,6 +56,7 @@ test("the demo leads to a confirmed action, then to a strict payment", async ({ 
     await passkey.verifyUser(true);
     await passkey.confirm();
     await expect(page.getByText("The billing server verified your passkey and paid.")).toBeVisible();
+    await expect(view.getByRole("status")).toHaveText("Paid. The receipt is PAID-INV-1042.");
     await visit(page, "Activity");
     await expect(rows(page, "pay_invoice", "OK", "Passkey")).toHaveCount(1);
     await expect(rows(page, "send_message", "OK", "PIN")).toHaveCount(1);

@@ -1,3 +1,4 @@
+import { demoPassphrase } from "../demo/story";
 import { FormCard } from "../forms/FormCard";
 import { href } from "../shell/route";
 import { Notice, Problem } from "../ui/Notice";
@@ -15,7 +16,7 @@ export function Held({ id, stay }: Props) {
   const waiting = useWaiting();
   const item = waiting.data?.find((each) => each.id === id);
   if (!item) return <Problem message={waiting.error} />;
-  if (!isForm(item)) return <Card key={id} confirmation={item} focus={false} />;
+  if (!isForm(item)) return <Card key={id} confirmation={item} focus={false} passphrase={demoPassphrase.value} />;
   if (stay) return <FormCard key={id} form={item} ended={false} focus={false} />;
   return (
     <Notice>

@@ -3,6 +3,7 @@ import type { Confirmation } from "../api/types";
 import { href } from "../shell/route";
 import { Button } from "../ui/Button";
 import { Screen } from "../ui/Screen";
+import { Payment } from "./Payment";
 import { Step } from "./Step";
 import { demoPassphrase, play, progress, succeeded } from "./story";
 
@@ -43,22 +44,7 @@ export function Guide({ confirmations }: { confirmations: Confirmation[] }) {
           held={held("send_message")}
           onRetry={() => play("send")}
         />
-        <Step
-          step="pay"
-          title="Pay the invoice"
-          kind="Strict action"
-          about="Optional. It takes a passkey, which the billing server checks for itself."
-          held={held("pay_invoice")}
-          onRetry={() => play("pay")}
-        >
-          {succeeded("send") && !progress.value.pay && (
-            <div class="row">
-              <Button look="primary" icon={Play} focus onClick={() => play("pay")}>
-                Let it try to pay
-              </Button>
-            </div>
-          )}
-        </Step>
+        <Payment reached={succeeded("send")} />
       </ol>
       {succeeded("send") && (
         <div class="finale card padded row apart">

@@ -17,7 +17,7 @@ export interface About {
   program: string;
 }
 
-export type DemoStep = "look" | "prepare" | "send" | "pay";
+export type DemoStep = "look" | "prepare" | "send";
 
 export interface DemoReply {
   ok: boolean;
