@@ -100,6 +100,7 @@ export function Stage(props: Props) {
       aria-busy={!feed}
       onKeyDown={(event) => event.key === "Escape" && choose("inline")}
     >
+      {guest && <Asking guest={guest} server={server} />}
       <Chrome
         view={view}
         ready={Boolean(feed)}
@@ -108,7 +109,6 @@ export function Stage(props: Props) {
         onMode={choose}
         onClose={() => guest?.close()}
       />
-      {guest && <Asking guest={guest} server={server} />}
       <div key="frame" class="view-frame" style={{ "--height": `${height}px` }}>
         <iframe ref={frame} title={`View of ${server}`} inert={Boolean(answering.value)} />
       </div>
@@ -116,7 +116,7 @@ export function Stage(props: Props) {
   );
 }
 
-/** What a view waits for the owner to answer. It is above the frame, where the view's size cannot move it. */
+/** What a view waits for the owner to answer. It is above the strip, where the view can neither draw its like nor move it. */
 function Asking({ guest: { requests, offers }, server }: { guest: Guest; server: string }) {
   const ref = useRef<HTMLDivElement>(null);
   const [held, ...later] = Object.values(requests.held.value);

@@ -26,7 +26,7 @@ const tokens: Partial<McpUiStyles> = {
   "--color-text-success": "accent",
   "--color-text-warning": "warn",
   "--color-text-disabled": "edge",
-  "--color-border-primary": "edge",
+  "--color-border-primary": "line",
   "--color-border-secondary": "line",
   "--color-border-tertiary": "line",
   "--color-border-info": "accent",

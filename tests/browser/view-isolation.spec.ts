@@ -1,0 +1,203 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { expect, type Locator, type Page, test } from "@playwright/test";
+import { button, field, signIn } from "./support/screens";
+import { guestOf, sharedScene, viewServer } from "./support/views";
+
+const scene = sharedScene((scene) => Promise.all(["alpha", "beta"].map((name) => scene.addViewServer(name))));
+
+/** Whether a click at its corners and its middle would reach the element. */
+function uncovered(element: Locator): Promise<boolean> {
+  return element.evaluate((it) => {
+    it.scrollIntoView({ block: "nearest" });
+    const { left, right, top, bottom } = it.getBoundingClientRect();
+    const across = [left + 12, (left + right) / 2, right - 12];
+    const down = [top + 12, (top + bottom) / 2, bottom - 12];
+    return across.every((x) => down.every((y) => it.contains(document.elementFromPoint(x, y))));
+  });
+}
+
+async function probe({ page: free }: { page: Page }) {
+  const { page } = scene();
+  const from = scene().calls("alpha").length;
+  const calls = () => scene().calls("alpha").slice(from);
+  const reached: string[] = [];
+  const server = createServer((request, response) => {
+    reached.push(request.url?.replace(/\W/g, "") ?? "");
+    response.end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const outside = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  try {
+    // Its server asks for loopback and for "*", which it does not get.
+    const { frame } = await scene().open("alpha", "reaching", { outside, page: new URL(page.url()).origin });
+    await expect.poll(calls).toContain('note {"leaving":true}');
+    await expect.poll(() => frame.url()).not.toMatch(/^http:.*\/[A-Z2-7]{26}$/);
+    expect(calls()).toContain('note {"worked":["own page"]}');
+    expect(reached).toEqual([]);
+    expect(page.url()).toMatch(/#\/activity\/\d+$/);
+    expect(page.context().pages()).toHaveLength(1);
+
+    // From an ordinary page, each of those ways does work.
+    await free.goto(outside);
+    await free.addScriptTag({ content: readFileSync(join(import.meta.dirname, "support/probe.js"), "utf8") });
+    await free.evaluate((origin) => Promise.allSettled(reachOut(origin)).then(() => {}), outside);
+    const ways = ["fetch", "image", "script", "style", "frame", "srcdoc", "form", "beacon", "websocket", "popup"];
+    await expect.poll(() => reached).toEqual(expect.arrayContaining(ways));
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+test("a view reaches neither the host nor an origin that it did not declare", probe);
+
+test("a view reaches the domains that were reviewed, and the host names them", async () => {
+  const { page } = scene();
+  const headers = { "Access-Control-Allow-Origin": "*" };
+  await page.route("https://*.example.com/", (route) => route.fulfill({ body: "reached", headers }));
+  const { frame, box } = await scene().open("alpha", "reaching");
+  const get = (url: string) => frame.evaluate((url) => fetch(url).then((reply) => reply.text(), String), url);
+  expect(await get("https://api.example.com/")).toBe("reached");
+  expect(await get("https://other.example.com/")).toContain("Failed to fetch");
+  await expect(box.locator(".view-domains")).toHaveText("It can reachhttps://api.example.com");
+  await page.unrouteAll();
+
+  await scene().wicket.run(["server", "add", "fresh", "--", ...viewServer(scene().wicket, "fresh")]);
+  for (const screen of ["alpha", "fresh/review"]) {
+    await page.evaluate((hash) => location.assign(hash), `#/servers/${screen}`);
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(screen.slice(0, 5));
+    await expect(page.getByText("Its view asks to reach")).toContainText("https://api.example.com");
+  }
+});
+
+test("a view calls only its own server's tools for views", async () => {
+  const guest = await scene().open("alpha", "show");
+  for (const name of ["note", "only_alpha"]) {
+    expect((await guest.call(name)).result.content[0].text).toBe(`alpha ran ${name}`);
+  }
+  for (const name of ["think", "only_beta", "beta__only_beta", "beta__note"]) {
+    const { result, error } = await guest.call(name);
+    expect(error ?? result.isError, name).toBeTruthy();
+  }
+  expect(scene().calls("alpha")).not.toContain("think {}");
+  expect(scene().calls("beta").join()).not.toMatch(/only_beta|note \{\}/);
+  const names = (await guest.ask("tools/list")).result.tools.map(({ name }: { name: string }) => name);
+  expect(names).toContain("note");
+  expect(names).not.toContain("think");
+  expect((await guest.ask("sampling/createMessage")).error.code).toBe(-32601);
+});
+
+test("in no mode does a view cover the sidebar or a confirmation", async () => {
+  const { page } = scene();
+  const guest = await scene().open("alpha", "show");
+  const card = page.getByRole("article");
+  for (const viewport of [{ width: 420, height: 900 }, page.viewportSize() ?? { width: 0, height: 0 }]) {
+    await page.setViewportSize(viewport);
+    for (const mode of ["pip", "fullscreen", "inline"]) {
+      await guest.ask("ui/request-display-mode", { mode });
+      await guest.expectMode(mode);
+      await expect.poll(() => uncovered(page.getByRole("navigation")), mode).toBe(true);
+      const acting = guest.call("act");
+      await expect(card).toBeVisible();
+      await guest.tell("ui/notifications/size-changed", { height: 1e6 });
+      await guest.ask("ui/request-display-mode", { mode });
+      await expect.poll(() => uncovered(card), mode).toBe(true);
+      await button(card, "Decline").click();
+      await acting;
+      await guest.expectMode(mode);
+    }
+  }
+
+  // Here the confirmation is the console's, and no part of the view's box.
+  await scene().run("alpha", "act");
+  const beside = await guestOf(page);
+  await expect(card).toBeVisible();
+  expect((await beside.ask("ui/request-display-mode", { mode: "fullscreen" })).result.mode).toBe("inline");
+  expect(await uncovered(card)).toBe(true);
+  await button(card, "Decline").click();
+});
+
+test("a view that takes the keyboard from a confirmation is closed, and the keyboard goes back", async () => {
+  const { page } = scene();
+  await scene().run("alpha", "act");
+  const guest = await guestOf(page);
+  const secret = field(page, "Your passphrase");
+
+  // The owner may go from one to the other.
+  await secret.click();
+  await guest.draft.click({ force: true });
+  await guest.draft.click();
+  await page.keyboard.type("mine");
+  await expect(guest.draft).toHaveValue("mine");
+
+  await secret.click();
+  await guest.frame.evaluate(() => {
+    setInterval(() => {
+      window.focus();
+      document.querySelector("input")?.focus();
+    }, 20);
+  });
+  await expect(page.getByText("took the keyboard")).toBeVisible();
+  await expect(page.locator("iframe")).toHaveCount(0);
+  await page.keyboard.type("typed");
+  await expect(secret).toHaveValue("typed");
+  await button(page, "Decline").click();
+});
+
+// A browser keeps less apart within one site, and gives a frame storage even where it blocks third parties'.
+test.describe("with the page on the views' own site", () => {
+  test.beforeAll(() => signIn(scene().page, new URL(scene().page.url()).origin.replace("localhost", "127.0.0.1")));
+
+  test("a view still reaches nothing", probe);
+
+  test("a view is never sent the token, and the page hears it only through its relay", async () => {
+    const { page } = scene();
+    const opening = page.waitForRequest("**/api/view.open");
+    const guest = await scene().open("alpha", "show");
+    const token = (await opening).headers().authorization?.replace("Bearer ", "") ?? "";
+    const known = await guest.frame.evaluate(() =>
+      JSON.stringify([
+        view,
+        location,
+        document.referrer,
+        document.cookie,
+        name,
+        { ...localStorage, ...sessionStorage },
+      ]),
+    );
+    expect(known).toContain("alpha ran show");
+    expect(known).not.toContain(token);
+
+    const direct = { jsonrpc: "2.0", id: 99, method: "tools/call", params: { name: "note", arguments: { direct: 1 } } };
+    await guest.frame.evaluate((message) => top?.postMessage(message, "*"), direct);
+    await guest.call("note", { relayed: 1 });
+    expect(scene().calls("alpha").slice(-2)).toEqual(["show {}", 'note {"relayed":1}']);
+  });
+
+  test("each address works once, and no two servers ever share an origin", async () => {
+    const origins = new Set<string>();
+    async function look(server: string) {
+      const { frame } = await scene().open(server, "show");
+      await expect(frame.getByRole("heading")).toHaveText(server); // though the URI is the same
+      for (const url of [frame.url(), frame.parentFrame()?.url() ?? ""]) expect((await fetch(url)).status).toBe(404);
+      origins.add(new URL(frame.url()).origin);
+      return frame.evaluate((server) => {
+        const before = localStorage.getItem("mark");
+        localStorage.setItem("mark", server);
+        return before;
+      }, server);
+    }
+    await scene().addViewServer("gamma");
+    expect([await look("gamma"), await look("beta"), await look("gamma")]).toEqual([null, null, "gamma"]);
+
+    await scene().wicket.run(["server", "remove", "gamma"]);
+    await expect(scene().page.getByText("The view has been closed")).toBeVisible();
+    await expect(scene().page.getByText("gamma ran show").first()).toBeVisible();
+    await scene().addViewServer("gamma");
+    expect(await look("gamma")).toBeNull();
+    expect(origins.size).toBe(3);
+  });
+});
