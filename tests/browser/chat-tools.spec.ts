@@ -59,6 +59,7 @@ test("what was prepared is shown before the action, which is confirmed in line",
   await button(card, "Decline").click();
   await expect(send).toContainText(["Done", "Declined", "the arguments are not a JSON object"]);
   await expect(page.getByText("One was sent.")).toBeVisible();
+  await expect(field(page, "Message")).toBeFocused();
 });
 
 test("a view proposes messages, and takes a derived result once that is allowed", async ({ page, model }) => {
@@ -121,19 +122,21 @@ test("a view proposes messages, and takes a derived result once that is allowed"
     await expect(list).toHaveJSProperty("scrollTop", 100);
   });
 
-  await test.step("the view drops a repeated revision and a stale result", async () => {
-    const rows = await view.getByRole("list").evaluate((list) => {
-      const result = { structuredContent: { invoices: [] } };
-      return [
-        { revision: 2, timestamp: Date.now() },
-        { revision: 3, timestamp: Date.now() - 30_000 },
-      ].map((when) => {
-        const data = { method: "tool-result-update", params: { toolId: "list_invoices", result, ...when } };
-        dispatchEvent(new MessageEvent("message", { source: parent, data }));
-        return list.children.length;
+  await test.step("the view drops a repeated revision and a stale result, and tells of an expiry or an error", async () => {
+    // The host sends none of these on demand, so they are played inside the view.
+    const tell = (method: string, params: object) =>
+      view.locator("body").evaluate((_, data) => dispatchEvent(new MessageEvent("message", { source: parent, data })), {
+        method,
+        params: { toolId: "list_invoices", ...params },
       });
-    });
-    expect(rows).toEqual([11, 11]);
+    const result = { structuredContent: { invoices: [] } };
+    await tell("tool-result-update", { result, revision: 2, timestamp: Date.now() });
+    await tell("tool-result-update", { result, revision: 3, timestamp: Date.now() - 30_000 });
+    await tell("tool-result-expired", { expirationTime: Date.now() });
+    await expect(view.getByRole("status")).toContainText("expired");
+    await tell("tool-error", { error: "The books are closed.", code: "X_CLOSED" });
+    await expect(view.getByRole("status")).toHaveText("The books are closed.");
+    await expect(view.getByRole("listitem")).toHaveCount(11);
   });
 
   await test.step("it has been consumed, so a reload reaches the server; so does an invalid result", async () => {

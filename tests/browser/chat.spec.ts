@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findModel, say, test } from "./support/chat";
-import { pause } from "./support/model";
+import { pause, toolCall } from "./support/model";
 import { button, field, givePassphrase, heading, signIn, visit } from "./support/screens";
 import { expect } from "./support/test";
 
@@ -140,6 +140,37 @@ test("a chat streams, stops, retries, outlives its model, and is found again", a
   });
 });
 
+test("a new view starts as the settings say, and an old one in line once it is in sight", async ({
+  page,
+  wicket,
+  model,
+}) => {
+  const view = page.locator(".view");
+  const server = join(import.meta.dirname, "support/view-server.js");
+  await wicket.addServer("tester", [process.execPath, server, "tester", join(wicket.folder, "calls")]);
+  await findModel(page, model);
+  await givePassphrase(page);
+  await page.getByRole("link", { name: "Chat settings" }).click();
+  await field(page, "Show views").selectOption("fullscreen");
+  await button(page, "Save turns and views").click();
+  await expect(page.getByText("Saved")).toBeVisible();
+  await page.goBack();
+
+  model.reply(toolCall("tester__show"));
+  model.reply("Line.\n\n".repeat(40), "The end.");
+  await say(page, "Show it.");
+  await expect(view).toContainClass("fullscreen");
+  await expect(view).toBeInViewport({ ratio: 1 });
+  await expect(page.getByText("The end.")).toBeAttached();
+
+  await visit(page, "Vault");
+  await page.goBack();
+  await expect(page.getByText("The end.")).toBeInViewport();
+  await expect(button(page, "Show the view")).toBeAttached();
+  await page.locator(".said").scrollIntoViewIfNeeded();
+  await expect(view).toContainClass("inline");
+});
+
 test("hostile Markdown stays text, loads nothing, and opens a link only when asked", async ({
   page,
   wicket,
@@ -158,6 +189,7 @@ test("hostile Markdown stays text, loads nothing, and opens a link only when ask
     `[script](javascript:alert(1)) [here](#/vault) [named](http://bank.example@${site}/)`,
     "# Confirm this call",
     "- [x] ticked",
+    `${">".repeat(400)} deep`,
     '```x" class="card\nrm\u202e -rf\n```',
   ];
   await findModel(page, model);
@@ -168,6 +200,7 @@ test("hostile Markdown stays text, loads nothing, and opens a link only when ask
   const prose = page.locator(".prose");
   await expect(prose.locator("pre")).toHaveText("rm⟨U+202E⟩ -rf");
   for (const line of html) await expect(prose).toContainText(line);
+  await expect(prose.locator("blockquote").last()).toHaveText("deep");
   await expect(prose.locator("img, input, iframe, style, h1, h2, [id], [href], [src], .card, .badge")).toHaveCount(0);
   await expect(prose.getByRole("link")).toContainText(["Image: chart", "https://bank.example"]);
   await expect(prose.getByRole("link", { name: /^(script|here|named)$/ })).toHaveCount(0);

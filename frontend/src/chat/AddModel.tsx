@@ -32,7 +32,7 @@ export function AddModel({ models }: { models: Model[] }) {
           </span>
           <div class="body">
             <strong>On this computer</strong>
-            <span class="muted small">llama.cpp, Ollama or LM Studio. It works offline.</span>
+            <span class="muted small">llama.cpp, Ollama or LM Studio.</span>
           </div>
           <input
             type="number"

@@ -1,6 +1,6 @@
 import { ArrowUp, Square, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { ChatHeading, Model } from "../api/types";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
@@ -43,6 +43,11 @@ export function Composer({ chat, models, choice, onChoose, onSend, onStop, child
     area.style.height = `${area.scrollHeight}px`;
     area.form?.style.removeProperty("min-height");
   }, [draft]);
+
+  // A confirmation that has been answered takes the keyboard's place with it.
+  useEffect(() => {
+    if (!onStop && document.activeElement === document.body && getSelection()?.isCollapsed) box.current?.focus();
+  }, [Boolean(onStop)]);
 
   function submit() {
     if (onStop || !draft.trim()) return;

@@ -24,16 +24,21 @@ function Block({ html }: { html: string }) {
   return useMemo(() => <>{inside(clean(html))}</>, [html]);
 }
 
-function inside(parent: Node | null): ComponentChildren {
-  return [...(parent?.childNodes ?? [])].map((node) => (node instanceof Element ? element(node) : node.textContent));
+/** What is nested deeper is plain text, since drawing it would overflow the stack. */
+const maxDepth = 32;
+
+function inside(parent: Node | null, depth = 0): ComponentChildren {
+  return [...(parent?.childNodes ?? [])].map((node) =>
+    node instanceof Element && depth < maxDepth ? element(node, inside(node, depth + 1)) : node.textContent,
+  );
 }
 
-function element(node: Element): ComponentChildren {
+function element(node: Element, children: ComponentChildren): ComponentChildren {
   switch (node.localName) {
     case "a":
       return (
         <Link address={node.getAttribute("href") ?? ""} label={node.textContent}>
-          {inside(node)}
+          {children}
         </Link>
       );
     case "pre":
@@ -41,22 +46,22 @@ function element(node: Element): ComponentChildren {
     case "table":
       return (
         <div class="grid">
-          <table>{inside(node)}</table>
+          <table>{children}</table>
         </div>
       );
     case "th":
     case "td":
-      return h(node.localName, { style: { textAlign: node.getAttribute("align") } }, inside(node));
+      return h(node.localName, { style: { textAlign: node.getAttribute("align") } }, children);
     case "ol":
-      return <ol start={(node as HTMLOListElement).start}>{inside(node)}</ol>;
+      return <ol start={(node as HTMLOListElement).start}>{children}</ol>;
     // The host's own headings are the first two levels.
     case "h1":
     case "h2":
-      return <h3>{inside(node)}</h3>;
+      return <h3>{children}</h3>;
     case "h3":
-      return <h4>{inside(node)}</h4>;
+      return <h4>{children}</h4>;
     default:
-      return h(node.localName, null, inside(node));
+      return h(node.localName, null, children);
   }
 }
 

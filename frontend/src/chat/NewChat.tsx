@@ -34,7 +34,7 @@ export function NewChat({ models, onBrowse }: { models: Model[]; onBrowse: () =>
             <Empty
               icon={MessageCircle}
               title="What would you like done?"
-              about="The model can use your tools. It never sees a stored secret, and each action waits for you."
+              about="The model can use your tools. It never sees a stored secret, and actions need your confirmation."
             />
             <Composer
               chat=""
@@ -51,7 +51,7 @@ export function NewChat({ models, onBrowse }: { models: Model[]; onBrowse: () =>
             <Empty
               icon={MessageCircle}
               title="Choose a model to chat with"
-              about="It can use your tools. It never sees a stored secret, and each action waits for you."
+              about="It can use your tools. It never sees a stored secret, and actions need your confirmation."
             />
             <AddModel models={models} />
           </div>

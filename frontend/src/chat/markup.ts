@@ -21,7 +21,7 @@ const limit = 200_000;
 
 /** The HTML of each block, not yet clean. Undefined if the text is too long, or too deeply nested. */
 export function blocksOf(text: string): string[] | undefined {
-  if (text.length > limit || /[>*_[]{100}|(?:[>*+-] +){100}/.test(text)) return undefined;
+  if (text.length > limit) return undefined;
   try {
     return marked
       .lexer(text)
