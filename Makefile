@@ -20,7 +20,7 @@ export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
 # The linter, vet and both kinds of test build with the same flags, so each package is compiled once. Debug information
-# is left out. So is the race detector in SQLite and Argon2, which each run under a lock of ours, and which it slows tenfold.
+# is left out. So is the race detector in SQLite and Argon2, which each run under a lock of ours, and which it slows most.
 PLAIN := -race=false -dwarf=false
 CHECKED := GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/...=$(PLAIN)' '-gcflags=golang.org/x/crypto/argon2=$(PLAIN)'"
 # For code that is compiled only to be vetted.

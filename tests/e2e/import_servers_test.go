@@ -61,7 +61,9 @@ func TestASnippetsStandInIsNeverStored(t *testing.T) {
 	launch, _ := m.echoing("")
 	snippet := "```json\n\"My Search\": {" + launch + `, "env": {"API_KEY": "<YOUR_API_KEY>"}}` + "\n```\n"
 	harness.WantIn(t, m.command("import", "-").Input(snippet).Run().WantOK().Stdout, "wicket secret set my-search-api-key")
-	m.command("server", "review", "My-Search").Run().WantFailure("my-search-api-key")
+	if lacks := harness.Ask[[]host.ServerState](m.Owner, "server.list", nil)[0].Lacks; len(lacks) != 1 || lacks[0] != "my-search-api-key" {
+		t.Errorf("the server lacks %v", lacks)
+	}
 
 	in := host.Import{Sources: []host.Source{{Text: snippet}}}
 	questions := harness.Ask[host.Imported](m.Owner, "import.preview", in).Questions
