@@ -36,6 +36,16 @@ export function href(...parts: string[]): string {
 }
 
 export function navigate(...parts: string[]) {
-  location.hash = href(...parts);
+  location[keepsHistory ? "assign" : "replace"](href(...parts));
   follow();
 }
+
+// WebKit lets even a sandboxed view take the page back with history.back(), so there the screens leave no history.
+const keepsHistory = navigator.vendor !== "Apple Computer, Inc.";
+
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest<HTMLAnchorElement>('a[href^="#/"]');
+  if (keepsHistory || !link || event.defaultPrevented) return;
+  event.preventDefault();
+  location.replace(link.href);
+});
