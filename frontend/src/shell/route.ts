@@ -36,7 +36,7 @@ export function href(...parts: string[]): string {
 }
 
 export function navigate(...parts: string[]) {
-  location.hash = href(...parts);
+  location[keepsHistory ? "assign" : "replace"](href(...parts));
   follow();
 }
 
@@ -44,3 +44,13 @@ export function navigate(...parts: string[]) {
 export function toTop() {
   document.querySelector("main")?.scrollTo(0, 0);
 }
+
+// WebKit lets even a sandboxed view take the page back with history.back(), so there the screens leave no history.
+const keepsHistory = navigator.vendor !== "Apple Computer, Inc.";
+
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest<HTMLAnchorElement>('a[href^="#/"]');
+  if (keepsHistory || !link || event.defaultPrevented) return;
+  event.preventDefault();
+  location.replace(link.href);
+});
