@@ -121,7 +121,9 @@ func table(header ...string) (row func(cells ...any), flush func()) {
 	}, func() { out.Flush() }
 }
 
-func times[T time.Duration | float64](a, b T) string { return fmt.Sprintf("%.2f×", float64(a)/float64(b)) }
+func times[T time.Duration | float64](a, b T) string {
+	return fmt.Sprintf("%.2f×", float64(a)/float64(b))
+}
 
 // gateway returns Wicket with every protection on, in front of a server that holds one of its secrets.
 func gateway(b *testing.B, server string, secrets int) (w *harness.Wicket, token string) {

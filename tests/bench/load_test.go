@@ -125,7 +125,9 @@ func (l load) run(b *testing.B, t target, duration time.Duration) (p50 time.Dura
 	return median(all), float64(len(all)) / time.Since(started).Seconds()
 }
 
-func median[T time.Duration | float64](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+func median[T time.Duration | float64](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
 
 func must(b *testing.B, err error) {
 	b.Helper()

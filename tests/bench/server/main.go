@@ -49,7 +49,8 @@ func main() {
 	in, out := bufio.NewReaderSize(os.Stdin, 64<<10), bufio.NewWriterSize(os.Stdout, 64<<10)
 	for line, err := in.ReadBytes('\n'); err == nil; line, err = in.ReadBytes('\n') {
 		request, _ := wire.Split(line, 3)
-		params, key, answer := request.Find("params").Members, "result", []byte("{}")
+		params, key := request.Find("params").Members, "result"
+		var answer []byte
 		switch name := params.Text("name"); request.Text("method") {
 		case "initialize":
 			answer = []byte(`{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"bench","version":"1"}}`)
