@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"wicket/host/agent"
 	"wicket/host/catalog"
@@ -35,7 +38,7 @@ func (h *Host) resume() {
 func (h *Host) a2aEndpoint() agent.A2A {
 	return agent.A2A{
 		Identify: func(w http.ResponseWriter, r *http.Request) (catalog.Client, bool) {
-			return h.gateway.Identify(w, r, h.directory())
+			return h.gateway.Recognize(w, r, h.directory())
 		},
 		Unlocked: func(ctx context.Context, until time.Time) *agent.Fleet {
 			s := h.unlockedBy(ctx, until)
@@ -146,6 +149,9 @@ func (o Owner) planAgent(d agent.Definition, with Fleet) (lines []string, writes
 	lines = []string{
 		"Model: " + d.Model, "Pools: " + listed(client.Pools), "May give tasks to: " + listed(d.Delegates),
 		fmt.Sprintf("Limits: %d steps, %v at work, %v in all", d.MaxSteps, d.MaxTime, d.MaxWait),
+	}
+	if card, _ := json.Marshal(d.Card); !reflect.DeepEqual(d.Card, agent.Card{AgentID: d.Name}) { // other agents' models read it
+		lines = append(lines, "Card: "+string(card))
 	}
 	for _, step := range d.Steps {
 		switch after, call := o.catalog.Route("", step.After), o.catalog.Route("", step.Call); {

@@ -50,6 +50,9 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	if in.Kind != "" && in.Kind != catalog.External {
 		return Token{}, fmt.Errorf("a client's kind is %s, or none", catalog.External)
 	}
+	if in.Kind == catalog.External && (in.Compact || in.Forms || in.Apps) {
+		return Token{}, errors.New("an external agent only gives tasks, and is shown no tools; give it pools alone")
+	}
 	token := "wkt_" + rand.Text()
 	client := catalog.Client{Kind: in.Kind, Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {

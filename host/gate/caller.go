@@ -48,7 +48,7 @@ func (g *Gate) identify(p *passage) *refusal {
 	var known bool
 	if p.Inside != nil && p.Inside.Owner {
 		p.client = catalog.Client{Name: OwnerName, AllPools: true}
-	} else if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known {
+	} else if p.client, known = g.Catalog.Directory().Clients[p.TokenHash]; !known || p.client.Kind == catalog.External {
 		return refuse(mcplet.AuthRequired, "Not run: this client's token is not known. The owner can make one with `wicket client add`.")
 	}
 	if p.Inside != nil && p.Inside.Limit != nil {

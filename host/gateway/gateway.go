@@ -78,8 +78,19 @@ type request struct {
 	view         catalog.View
 }
 
-// Identify returns the client whose token a request has, or else records and answers the request.
+// Identify is Recognize for every endpoint but A2A's. An external agent has no more rights than the agents that it gives tasks to.
 func (g *Gateway) Identify(w http.ResponseWriter, r *http.Request, directory *catalog.Directory) (catalog.Client, bool) {
+	client, known := g.Recognize(w, r, directory)
+	if client.Kind == catalog.External {
+		g.options.Stranger()
+		http.Error(w, "this token is an external agent's, and works only at /a2a", http.StatusForbidden)
+		return catalog.Client{}, false
+	}
+	return client, known
+}
+
+// Recognize returns the client whose token a request has, or else records and answers the request.
+func (g *Gateway) Recognize(w http.ResponseWriter, r *http.Request, directory *catalog.Directory) (catalog.Client, bool) {
 	client, known := directory.Clients[catalog.HashToken(loopback.Bearer(r))]
 	if !known {
 		g.options.Stranger()
