@@ -179,7 +179,7 @@ func (a A2A) task(w http.ResponseWriter, r *http.Request) {
 		run = f.serve(r.Context(), client, request, until)
 	}
 	respond(w, http.StatusOK, taskResponse{
-		envelope{uuid.NewString(), run.Context, request.RecipientID, client.Name, time.Now().UTC(), request.Locale, "task_response"},
+		envelope{uuid.NewString(), run.Context, cmp.Or(run.Agent, request.RecipientID), client.Name, time.Now().UTC(), request.Locale, "task_response"},
 		request.MessageID, run.Status, payloadOf(run),
 	})
 }
@@ -196,15 +196,15 @@ func (f *Fleet) serve(ctx context.Context, client catalog.Client, request taskRe
 	select {
 	case <-l.done:
 		if run := l.last; run.Status != Running {
-			if run.Code == mcplet.ServiceUnavailable && run.Status == Failure && !run.Started.IsZero() {
-				run.Problem = "the agent's model failed; the owner can see why" // whose address and words are the owner's business
+			if (run.Code == mcplet.ServiceUnavailable || run.Code == gate.CodeUnknown) && run.Status == Failure && !run.Started.IsZero() {
+				run.Problem = "the agent failed; the owner can see why" // its model's address and words are the owner's business
 			}
 			return run
 		}
 	case <-ctx.Done():
 	}
 	return Run{Summary: Summary{
-		Context: cmp.Or(l.summary.Context, s.Context), Status: Partial, Code: gate.CodePending,
+		Context: l.summary.Context, Agent: l.summary.Agent, Status: Partial, Code: gate.CodePending,
 		Problem: "the task has not ended, and may be waiting for the owner; repeat this message to get its result",
 	}}
 }

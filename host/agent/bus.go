@@ -80,7 +80,7 @@ func (f *Fleet) handOver(ctx context.Context, from *live, messages []Message, ca
 	malformed := json.Unmarshal([]byte(call.Input), &in)
 	child := Summary{
 		ID: childID(s.ID, len(messages)-1, call), Context: s.Context, Parent: s.ID, Agent: in.Agent,
-		Schedule: s.Schedule, External: s.External, Senders: append(slices.Clone(s.Senders), s.Agent),
+		Schedule: s.Schedule, External: s.External, Unsure: s.Unsure || unsure(messages), Senders: append(slices.Clone(s.Senders), s.Agent),
 	}
 	agents := slices.DeleteFunc(slices.Clone(child.Senders[1:]), func(name string) bool { return name == DirectorName })
 	var run Run
@@ -96,11 +96,18 @@ func (f *Fleet) handOver(ctx context.Context, from *live, messages []Message, ca
 		<-l.done
 		run = l.last
 	}
-	answer, _ := json.Marshal(struct {
-		Status  Status  `json:"status"`
-		Payload payload `json:"payload,inline"`
-	}{run.Status, payloadOf(run)}, jsontext.AllowInvalidUTF8(true))
-	return wire.Reply{Result: wire.TextResult(run.Status != Success, string(answer))}
+	return run.reply()
+}
+
+// An answer is the result of the delegate tool.
+type answer struct {
+	Status Status `json:"status"`
+	payload
+}
+
+func (r Run) reply() wire.Reply {
+	text, _ := json.Marshal(answer{r.Status, payloadOf(r)}, jsontext.AllowInvalidUTF8(true)) // its result was read as JSON
+	return wire.Reply{Result: wire.TextResult(r.Status != Success, string(text))}
 }
 
 // send starts an agent on a task whose sender has been checked. What it returns may have ended already.

@@ -77,7 +77,7 @@ func (f *Fleet) direct() {
 // fire starts or skips a cycle. Of those that are skipped in a row, only the first is recorded.
 func (f *Fleet) fire(s Schedule, due, now time.Time, skipping bool) (skipped bool) {
 	for _, l := range f.running() { // whose own timer is late after a sleep
-		if l.summary.Schedule == s.Name && l.summary.Parent == "" && now.Round(0).Sub(l.summary.Started) > time.Duration(s.MaxWait) {
+		if l.summary.Schedule == s.Name && l.summary.Parent == "" && now.Round(0).Sub(l.summary.Started) >= time.Duration(s.MaxWait) {
 			l.cancel(tooLong(s.MaxWait))
 			<-l.done
 		}
@@ -142,18 +142,15 @@ func (f *Fleet) cycle(ctx context.Context, l *live) ([]byte, error) {
 	if err := (&loop{transcript: &l.transcript, own: func() []Tool { return []Tool{relay} }}).finishCalls(ctx); err != nil {
 		return nil, err
 	}
-	var last struct {
-		Status  Status  `json:"status"`
-		Payload payload `json:"payload,inline"`
-	}
+	var last answer
 	messages := l.all()
 	for _, call := range messages[len(messages)-1].Calls {
 		if _ = json.Unmarshal([]byte(call.text()), &last); call.Failed {
-			problem := cmp.Or(last.Payload.Error, &mcplet.Error{})
-			return last.Payload.Result, &ending{cmp.Or(last.Status, Failure), problem.Code, "an agent did not succeed: " + problem.Message}
+			problem := cmp.Or(last.Error, &mcplet.Error{})
+			return last.Result, &ending{cmp.Or(last.Status, Failure), problem.Code, "an agent did not succeed: " + problem.Message}
 		}
 	}
-	return last.Payload.Result, nil
+	return last.Result, nil
 }
 
 // instruct asks the model until it answers, and stores its instruction as calls. Only asking is ever retried.
@@ -176,7 +173,7 @@ func (f *Fleet) instruct(ctx context.Context, l *live) error {
 			return context.Cause(ctx)
 		case err == nil:
 			return l.instructed(string(redact.Text([]byte(reply.Text), model.secrets)))
-		case failures >= *s.Retries:
+		case s.Retries == nil || failures >= *s.Retries: // it has none once it is removed
 			return err
 		}
 		wait := s.Backoff << failures
@@ -186,6 +183,7 @@ func (f *Fleet) instruct(ctx context.Context, l *live) error {
 		select {
 		case <-time.After(time.Duration(wait)):
 		case <-ctx.Done():
+			return context.Cause(ctx)
 		}
 	}
 }

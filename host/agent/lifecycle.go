@@ -131,7 +131,7 @@ func (f *Fleet) finish(l *live, result []byte, cause error) {
 	f.mu.Unlock()
 	close(l.done)
 	f.Changed()
-	if s := l.last.Summary; s.Agent == DirectorName && slices.Contains([]Status{Failure, Timeout}, s.Status) {
+	if s := l.last.Summary; s.Agent == DirectorName && (s.Status == Failure || s.Status == Timeout || s.Code == gate.CodeUnknown) {
 		f.Notify("Schedule "+s.Schedule+" failed", "Open Wicket to see why.")
 	}
 }
@@ -145,7 +145,23 @@ func (f *Fleet) retire(run *Run, cause error) error {
 			}
 		}
 	}
-	run.Messages = settled(run.Messages)
-	run.end(cause)
+	run.Messages = settled(f.answered(*run))
+	if run.end(cause); run.Status != Success && unsure(run.Messages) {
+		run.Code = gate.CodeUnknown // by which its sender knows
+	}
 	return f.Gate.Write(run.record(), true, f.underWay.Delete(run.ID), f.finished.Put(run.ID, *run), f.summaries.Put(run.ID, run.Summary))
+}
+
+// answered returns a run's messages with the answer of a delegate that ended along with it.
+func (f *Fleet) answered(run Run) []Message {
+	messages, at := slices.Clone(run.Messages), len(run.Messages)-1
+	messages[at].Calls = slices.Clone(messages[at].Calls)
+	for i, call := range messages[at].Calls {
+		if call.State == Ready && call.Name == delegateTool {
+			if child, found, _ := f.finished.Get(childID(run.ID, at, call)); found {
+				messages[at].Calls[i].finish(child.reply())
+			}
+		}
+	}
+	return messages
 }

@@ -36,6 +36,7 @@ type Summary struct {
 	Agent    string `json:"agent"`
 	Schedule string `json:"schedule"` // that started the workflow, if one did
 	External bool   `json:"external"` // an external agent started it
+	Unsure   bool   `json:"unsure"`   // an earlier action of the workflow has an unknown outcome
 	// Senders are all through whom the task has come, the first caller first. A run reaches only the pools that each of them has.
 	Senders []string  `json:"senders"`
 	Status  Status    `json:"status"`

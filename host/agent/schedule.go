@@ -76,7 +76,7 @@ func (s Schedule) location() *time.Location {
 }
 
 // Next returns when the first cycle after a time is due. Where the clocks go forward over a cycle's time,
-// it comes once they have. Where they go back, a time that comes twice counts the first time.
+// it comes as much later as they jump. Where they go back, a time that comes twice counts the first time, unless it is in every hour.
 func (s Schedule) Next(after time.Time) time.Time {
 	if s.Every != 0 {
 		return after.Add(time.Duration(s.Every)).UTC()
@@ -86,7 +86,9 @@ func (s Schedule) Next(after time.Time) time.Time {
 		return time.Time{}
 	}
 	next := times.Next(after)
-	for !next.IsZero() && repeats(next.In(s.location())) {
+	const everyHour = 1<<24 - 1
+	spec, _ := times.(*cron.SpecSchedule)
+	for spec != nil && spec.Hour&everyHour != everyHour && !next.IsZero() && repeats(next.In(s.location())) {
 		next = times.Next(next)
 	}
 	return next.UTC()

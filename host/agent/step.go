@@ -47,8 +47,12 @@ func (d Definition) follow(tools *catalog.Catalog, done Call) (calls []Call) {
 		if done.Step || done.Failed || done.Type != mcplet.Prepare || step.After != catalog.Alias(done.Server, done.Tool) {
 			continue
 		}
-		result, _ := wire.Split([]byte(done.Result), 1)
-		arguments, err := step.fill(wire.Object{{Name: "result", Value: wire.Unwrap(result.Structured())}, {Name: "arguments", Value: []byte(done.Input)}})
+		members, _ := wire.Split([]byte(done.Result), 1)
+		result := wire.Unwrap(members.Structured())
+		if result != nil && !result.IsValid() {
+			result = wire.Quote(string(result))
+		}
+		arguments, err := step.fill(wire.Object{{Name: "result", Value: result}, {Name: "arguments", Value: []byte(done.Input)}})
 		call := Call{ID: fmt.Sprint(done.ID, "-", len(calls)), Name: step.Call, Arguments: string(arguments), Input: string(arguments), State: Ready, Step: true}
 		if route := tools.Route("", step.Call); route != nil {
 			call.Server, call.Tool, call.Type = route.Server.Name, route.Name, route.Policy.Type

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +13,6 @@ import (
 
 	"wicket/host/catalog"
 	"wicket/host/gate"
-	"wicket/host/mcplet"
 	"wicket/host/redact"
 	"wicket/host/upstream"
 	"wicket/host/wire"
@@ -35,18 +33,22 @@ func (f *Fleet) work(ctx context.Context, l *live) (result []byte, err error) {
 	if d.Card.OutputSchema != nil {
 		system += " Give it as one JSON object that fits this schema: " + string(d.Card.OutputSchema)
 	}
+	if messages := l.all(); messages[len(messages)-1].Cut && messages[len(messages)-1].Calls == nil {
+		l.replace(messages[:len(messages)-1]) // a lock broke it off, and it must not pass for the result
+	}
 	deadline, _ := ctx.Deadline()
 	err = (&loop{
 		transcript: &l.transcript, gate: f.Gate, model: model, tokenHash: client.TokenHash, session: &upstream.Session{Life: ctx, Name: d.Name},
 		system: system, maxSteps: d.MaxSteps, patience: time.Until(deadline) + time.Second,
 		own:    func() []Tool { return f.delegation(l) },
-		limit:  func(c catalog.Client) catalog.Client { return f.limit(l.summary, c) },
+		limit:  func(c catalog.Client) catalog.Client { return f.limit(l, c) },
 		follow: func(done Call) []Call { return d.follow(f.Gate.Catalog, done) },
 		note:   l.summary.origin(),
 	}).run(ctx)
 
 	messages := l.all()
-	if last := messages[len(messages)-1]; last.Role == Assistant && last.Text != "" {
+	last := messages[len(messages)-1]
+	if last.Role == Assistant && last.Text != "" {
 		result = redact.JSON(objectOf(last.Text), f.Gate.Entries.Everywhere())
 	}
 	switch {
@@ -54,27 +56,13 @@ func (f *Fleet) work(ctx context.Context, l *live) (result []byte, err error) {
 		return result, &ending{Partial, "X_STEP_LIMIT", fmt.Sprintf("it reached its limit of %d steps", d.MaxSteps)}
 	case err != nil:
 		return nil, err
+	case last.Cut:
+		return result, &ending{Partial, codeIncomplete, "its model ran out of room for the answer"}
 	}
 	if err := conforms(d.Card.OutputSchema, result); err != nil {
 		return nil, &ending{Failure, gate.CodeBadResult, "its result does not fit its outputSchema: " + err.Error()}
 	}
 	return result, undone(messages)
-}
-
-// undone keeps a run from passing for a success where an action or a task that it tried last did not succeed, whatever the model says.
-func undone(messages []Message) error {
-	failed := map[string]bool{}
-	for _, m := range messages {
-		for _, call := range m.Calls {
-			if call.Step || call.Type == mcplet.Action || call.Name == delegateTool {
-				failed[call.Server+call.Tool] = call.Failed
-			}
-		}
-	}
-	if slices.Contains(slices.Collect(maps.Values(failed)), true) {
-		return &ending{Partial, "X_INCOMPLETE", "an action or a task that it handed on was declined, failed, or has an unknown outcome"}
-	}
-	return nil
 }
 
 // unfence returns the text within a Markdown code block, if that is all that there is.
@@ -95,7 +83,8 @@ func objectOf(text string) jsontext.Value {
 }
 
 // limit narrows an agent to the pools that every sender of its task has now.
-func (f *Fleet) limit(s Summary, agent catalog.Client) catalog.Client {
+func (f *Fleet) limit(l *live, agent catalog.Client) catalog.Client {
+	s := l.summary
 	agent.Pools = slices.Clone(agent.Pools)
 	for _, name := range s.Senders {
 		sender, _ := f.Gate.Catalog.Clients.Get(name)
@@ -105,7 +94,8 @@ func (f *Fleet) limit(s Summary, agent catalog.Client) catalog.Client {
 		}
 		agent.Pools = slices.DeleteFunc(agent.Pools, func(pool string) bool { return !sender.Reaches(pool) })
 	}
-	if s.External { // a grant is for the agent's own work, and names it by this
+	// A grant names its agent by this. It is for the owner's own work, and only they can say whether to repeat what may have run.
+	if s.External || s.Unsure || unsure(l.all()) {
 		agent.TokenHash = ""
 	}
 	return agent
