@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -12,15 +13,21 @@ import (
 
 // DecodeYAML reads one YAML or JSON document into a value with JSON tags. An unknown key is an error.
 func DecodeYAML(text string, into any) error {
+	var root yaml.Node
 	var document, more any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+	err := decoder.Decode(&root)
+	if err == nil {
+		keepAsWritten(&root)
+		err = root.Decode(&document)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		return errors.New(strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "\n  ", "; ").Replace(err.Error()))
 	}
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
 		return errors.New("the file holds more than one document; join them")
 	}
-	encoded, err := json.Marshal(document)
+	encoded, err := json.Marshal(document, json.Deterministic(true))
 	if err == nil {
 		err = json.Unmarshal(encoded, into, json.RejectUnknownMembers(true))
 	}
@@ -34,4 +41,16 @@ func DecodeYAML(text string, into any) error {
 		return fmt.Errorf("the value at %.200q is of the wrong kind; if it is text, put it in quotes", wrong.JSONPointer)
 	}
 	return err
+}
+
+var digitsOnly = regexp.MustCompile(`^[-+]?(0\d+|\d{20,})$`)
+
+// keepAsWritten makes text of what YAML would change: a date gains a time, 0123 is octal, and a long number is rounded.
+func keepAsWritten(node *yaml.Node) {
+	if node.Kind == yaml.ScalarNode && (node.ShortTag() == "!!timestamp" || digitsOnly.MatchString(node.Value)) {
+		node.Tag = "!!str"
+	}
+	for _, child := range node.Content {
+		keepAsWritten(child)
+	}
 }
