@@ -98,6 +98,7 @@ func (c *cli) root() *cobra.Command {
 	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
 	section("Call, confirm and look back", c.callCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),
 		c.askCommand(), c.formCommands(), c.grantCommands(), c.auditCommands())
+	section("Work while you are away", c.agentCommands(), c.scheduleCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
 		c.keychainCommands(), c.proxyCommand(), c.rootsCommand())
 	return root
