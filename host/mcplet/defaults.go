@@ -30,7 +30,7 @@ func ParseDefaults(text string) (Defaults, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&defaults); err != nil && !errors.Is(err, io.EOF) {
-		return Defaults{}, fmt.Errorf("mcplet.yaml: %s%s", plainYAML.Replace(err.Error()), strayHint(text))
+		return Defaults{}, fmt.Errorf("mcplet.yaml: %s%s", plainYAML.Replace(err.Error()), StrayHint(text))
 	}
 	var more any
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
@@ -53,8 +53,8 @@ var plainYAML = strings.NewReplacer(
 	"[]mcplet.Audience", "a list such as [model, app]",
 )
 
-// strayHint names the first thing that came along from a web page or an editor, which the decoder's errors never do.
-func strayHint(text string) string {
+// StrayHint names the first thing that came along from a web page or an editor, which a YAML decoder's errors never do.
+func StrayHint(text string) string {
 	for i, line := range strings.Split(text, "\n") {
 		switch {
 		case strings.HasPrefix(line, "```"):

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
+
+	"wicket/host/mcplet"
 )
 
 // DecodeYAML reads one YAML or JSON document into a value with JSON tags. An unknown key is an error.
@@ -22,7 +24,7 @@ func DecodeYAML(text string, into any) error {
 		err = root.Decode(&document)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return errors.New(strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "\n  ", "; ").Replace(err.Error()))
+		return errors.New(strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "\n  ", "; ").Replace(err.Error()) + mcplet.StrayHint(text))
 	}
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
 		return errors.New("the file holds more than one document; join them")
@@ -37,6 +39,8 @@ func DecodeYAML(text string, into any) error {
 		return fmt.Errorf("the key %.200q is not known; check its spelling and indentation", wrong.JSONPointer)
 	case ok && wrong.Err != nil:
 		return fmt.Errorf("the value at %.200q is wrong: %w", wrong.JSONPointer, wrong.Err)
+	case ok && wrong.JSONKind == '"':
+		return fmt.Errorf("the value at %.200q cannot be text; write a number or true with no quotes, and a list as [a, b]", wrong.JSONPointer)
 	case ok:
 		return fmt.Errorf("the value at %.200q is of the wrong kind; if it is text, put it in quotes", wrong.JSONPointer)
 	}
