@@ -141,9 +141,10 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 func (o Owner) RemoveClient(in Named) error {
 	return o.apply(func() (change, error) {
 		client, err := find(o.catalog.Clients, "client", in.Name)
-		if client.Kind == catalog.Chat {
+		switch client.Kind {
+		case catalog.Chat:
 			err = errors.New("chat is part of Wicket, and has no token; to limit it, take its pools away")
-		} else if client.Kind == catalog.Agent {
+		case catalog.Agent:
 			err = fmt.Errorf("that is an agent; remove it with `wicket agent remove %s`", in.Name)
 		}
 		return change{

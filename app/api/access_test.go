@@ -129,6 +129,8 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "client.set", `{"name":"agent","pools":[]}`)
 	try(session, "client.remove", `{"name":"agent"}`)
 
+	w.tryAgents(try)
+
 	policy := func(members string) string {
 		return fmt.Sprintf(`{"server":"billing","name":"list_invoices","policy":{"visibility":["model"],%s}}`, members)
 	}

@@ -18,7 +18,7 @@ const (
 func TestCyclesKeepLocalTimeOverBothDaylightSavingChanges(t *testing.T) {
 	for _, each := range []struct {
 		name, from, cron string
-		hours            time.Duration
+		hours            int
 		want             string
 	}{
 		{"forward", "2027-03-13T00:00:00Z", "0 9 * * *", 48, "13 14:00, 14 13:00"},
@@ -31,7 +31,7 @@ func TestCyclesKeepLocalTimeOverBothDaylightSavingChanges(t *testing.T) {
 		t.Run(each.name, func(t *testing.T) {
 			onFakeClock(t, each.from, func(_ *testing.T, r *rig) {
 				r.plan(Schedule{Cron: each.cron, Zone: "America/New_York"})
-				r.pass(each.hours * time.Hour)
+				r.pass(time.Duration(each.hours) * time.Hour)
 				r.wantAsked("02 15:04", each.want)
 			})
 		})
