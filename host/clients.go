@@ -50,6 +50,9 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	if in.Kind != "" && in.Kind != catalog.External {
 		return Token{}, fmt.Errorf("a client's kind is %s, or none", catalog.External)
 	}
+	if in.Kind == catalog.External && (in.Compact || in.Forms || in.Apps) {
+		return Token{}, errors.New("an external agent only gives tasks, and is shown no tools; give it pools alone")
+	}
 	token := "wkt_" + rand.Text()
 	client := catalog.Client{Kind: in.Kind, Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
@@ -138,9 +141,10 @@ func (o Owner) givePools(name, title string, client catalog.Client, pools []stri
 func (o Owner) RemoveClient(in Named) error {
 	return o.apply(func() (change, error) {
 		client, err := find(o.catalog.Clients, "client", in.Name)
-		if client.Kind == catalog.Chat {
+		switch client.Kind {
+		case catalog.Chat:
 			err = errors.New("chat is part of Wicket, and has no token; to limit it, take its pools away")
-		} else if client.Kind == catalog.Agent {
+		case catalog.Agent:
 			err = fmt.Errorf("that is an agent; remove it with `wicket agent remove %s`", in.Name)
 		}
 		return change{

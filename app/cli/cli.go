@@ -99,6 +99,7 @@ func (c *cli) root() *cobra.Command {
 		c.modelCommands())
 	section("Call, confirm and look back", c.callCommand(), c.chatCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),
 		c.askCommand(), c.formCommands(), c.grantCommands(), c.auditCommands())
+	section("Work while you are away", c.agentCommands(), c.scheduleCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
 		c.keychainCommands(), c.proxyCommand(), c.rootsCommand())
 	return root
