@@ -113,6 +113,8 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "entry.delete", `{"name":"key"}`)
 	try(withPIN, "entry.purge", `{"name":"key"}`)
 
+	w.tryForms(try)
+
 	try(withPIN, "pool.add", `{"name":"money"}`)
 	try(withPIN, "client.add", `{"name":"agent"}`)
 	try(withPIN, "client.set", `{"name":"agent","pools":["money"]}`)
