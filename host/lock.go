@@ -3,6 +3,7 @@ package host
 import (
 	"crypto/subtle"
 	"errors"
+	"runtime/debug"
 
 	"wicket/host/confirm"
 	"wicket/host/gate"
@@ -56,10 +57,16 @@ func (h *Host) Unlock(key store.Key) error {
 	if s := h.spell.Load(); s != nil {
 		return s.recognize(key)
 	}
+	return h.unlock(key)
+}
+
+// unlock is called with h.transition held.
+func (h *Host) unlock(key store.Key) error {
 	s, err := h.begin(key)
 	if err != nil {
 		return err
 	}
+	_ = s.followKeychain() // if not, the next start asks for the passphrase
 	if count := h.turnedAway.Swap(0); count > 0 {
 		record := gate.TurnedAway(count)
 		if err := s.vault.Append(&record, false); err != nil {
@@ -72,9 +79,11 @@ func (h *Host) Unlock(key store.Key) error {
 	close(h.unlocked)
 	h.unlocked = make(chan struct{})
 	h.mu.Unlock()
+	h.resume()
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.announce()
+	go debug.FreeOSMemory() // or an idle host would keep all that reading the vault took
 	h.gateway.Resume(s.gate.Servers)
 	return nil
 }
@@ -98,13 +107,20 @@ func (s *spell) forgive() {
 func (h *Host) Lock() {
 	h.transition.Lock()
 	defer h.transition.Unlock()
+	h.endSpell()
+}
+
+// endSpell is called with h.transition held.
+func (h *Host) endSpell() {
 	if s := h.spell.Swap(nil); s != nil {
 		s.end(ErrLocked)
 		s.chats.Wait()
+		s.fleet.Wait()
 		s.views.Close()
 		s.forms.Close()
 		s.gate.Close()
 		s.catalog.Close()
+		s.entries.SaveUses()
 		s.vault.Close()
 	}
 }

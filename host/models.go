@@ -15,6 +15,7 @@ import (
 	"wicket/host/agent"
 	"wicket/host/catalog"
 	"wicket/host/confirm"
+	"wicket/host/entries"
 	"wicket/host/remote"
 	"wicket/store"
 )
@@ -62,6 +63,10 @@ func insider(kind catalog.Kind, name string) catalog.Client {
 func (o Owner) RemoveModel(in Named) error {
 	return o.apply(func() (change, error) {
 		_, err := find(o.models, "model", in.Name)
+		if slices.ContainsFunc(o.fleet.Agents.All(), func(d agent.Definition) bool { return d.Model == in.Name }) ||
+			slices.ContainsFunc(o.fleet.Schedules.All(), func(s agent.Schedule) bool { return s.Model == in.Name }) {
+			err = errors.New("an agent or a schedule uses that model; give it another first")
+		}
 		return change{name: "model remove", summary: titled("Remove model " + in.Name), writes: []store.Change{o.models.Delete(in.Name)}}, err
 	})
 }
@@ -70,11 +75,7 @@ func (s *spell) keyOf(m agent.Model) (string, error) {
 	if m.Key == "" {
 		return "", nil
 	}
-	entry, err := s.entries.Usable(m.Key)
-	if err != nil {
-		return "", err
-	}
-	return entry.Value(), nil
+	return s.entries.Resolve(m.Key)
 }
 
 func (s *spell) reachModel(name string) (*agent.Endpoint, error) {
@@ -85,6 +86,9 @@ func (s *spell) reachModel(name string) (*agent.Endpoint, error) {
 	key, err := s.keyOf(m)
 	if err != nil {
 		return nil, fmt.Errorf("model %s: %w", name, err)
+	}
+	if key != "" {
+		s.entries.Used("model "+name, entries.Named([]string{m.Key})...)
 	}
 	transport, err := s.transport(s.currentSettings())
 	return agent.Reach(m, key, transport), err

@@ -20,8 +20,10 @@ var ErrTampered = errors.New("the database is damaged or was changed outside Wic
 
 var errClosed = errors.New("the vault is locked")
 
+const tamperedAdvice = "; restore the home from a backup"
+
 func tampered(format string, args ...any) error {
-	return fmt.Errorf("%w: %s; restore the home from a backup", ErrTampered, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%w: %s%s", ErrTampered, fmt.Sprintf(format, args...), tamperedAdvice)
 }
 
 // A Vault is an unlocked database. Its methods may be called concurrently.
@@ -35,10 +37,12 @@ type Vault struct {
 	chain  hash.Hash
 	head   head
 	rows   map[string][32]byte // the hash of each slot and item, by rowName
+	marked marked
 	closed bool
 
 	queueMu sync.Mutex
 	queue   []queued
+	crowded bool // records have lately had to wait for a commit
 }
 
 // head is the state that the chain's MAC vouches for.

@@ -49,7 +49,7 @@ func (g *Gate) connect(ctx context.Context, p *passage, action bool) (*upstream.
 		case err != nil || ctx.Err() != nil:
 			return nil, nil, unavailable(ctx, p, err)
 		case pin == "":
-			return nil, nil, notFound(p.name, "this session's connection does not offer the tool")
+			return nil, nil, notFound(p, "this session's connection does not offer the tool")
 		default:
 			return nil, nil, needsReview(p.route)
 		}
@@ -109,6 +109,7 @@ func (g *Gate) send(ctx context.Context, conn *upstream.Conn, p *passage, approv
 			g.Verifier.Expect(*approval, p.server, p.route.Name, p.arguments)
 		}
 	}
+	g.Entries.Used(p.server, p.route.Entries...)
 	response, err := conn.Request(ctx, &p.Caller, request)
 	if mayRetry && errors.Is(err, upstream.ErrStale) {
 		return wire.Reply{}, true

@@ -39,6 +39,8 @@ const (
 	FolderHeader = "Wicket-Folder"
 	// WaitsHeader marks the response to a call that waits for the owner, and so may yet be kept from running.
 	WaitsHeader = "Wicket-Waits"
+	// NoServerHeader marks a response from /mcp/{server} where the client reaches no such server, whether or not there is one.
+	NoServerHeader = "Wicket-No-Server"
 )
 
 // Options are what a Gateway needs from the host.
@@ -96,6 +98,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	q.view = catalog.View{Client: client, Server: r.PathValue("server"), Folder: folderOf(r)}
+	if server := q.view.Server; server != "" && !q.view.HasForms() && !q.directory.Reaches(client, server) {
+		w.Header().Set(NoServerHeader, "true")
+	}
 	if r.Method == http.MethodPost {
 		body, release, err := g.budget.read(client.TokenHash, r)
 		if err == nil {
@@ -129,6 +134,12 @@ func (g *Gateway) refuse(q *request, err error) {
 		status, code = http.StatusTooManyRequests, mcplet.RateLimited
 	}
 	why := mcplet.Errorf(code, "Wicket refused the message: %v", err)
+	g.record(q, why)
+	writeReply(q.w, status, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
+}
+
+// record has the gate record a refusal that the gateway gives itself.
+func (g *Gateway) record(q *request, why *mcplet.Error) {
 	call := gate.Call{
 		TokenHash: q.view.Client.TokenHash, Server: q.view.Server, Caller: upstream.Caller{Back: upstream.Nobody{}}, Patience: time.Now(), Refused: why,
 	}
@@ -136,7 +147,6 @@ func (g *Gateway) refuse(q *request, err error) {
 		call.Params = q.Params.Members
 	}
 	g.options.Call(q.r.Context(), call)
-	writeReply(q.w, status, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, why.Message))
 }
 
 // call returns a request as the gate takes it.

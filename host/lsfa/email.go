@@ -17,26 +17,26 @@ import (
 
 // A protocol is one half of an email account.
 type protocol struct {
-	name, port string
-	login      func(mail.Login, context.Context) error
+	name, port           string
+	hostLabel, portLabel string
+	login                func(mail.Login, context.Context) error
 }
 
 var (
-	imap = protocol{"imap", "993", mail.Login.CheckIMAP}
-	smtp = protocol{"smtp", "465", mail.Login.CheckSMTP}
+	imap = protocol{"imap", "993", "IMAP server", "IMAP port", mail.Login.CheckIMAP}
+	smtp = protocol{"smtp", "465", "SMTP server", "SMTP port", mail.Login.CheckSMTP}
 )
 
 func (p protocol) inputs() []Input {
-	label := strings.ToUpper(p.name)
-	port := Input{Field: Field{Name: p.name + "_port", Type: "integer", Sensitivity: public, Default: []byte(p.port)}, Label: label + " port"}
-	return []Input{required(p.name+"_host", "hostname", public, label+" server"), port}
+	port := Input{Field: Field{Name: p.name + "_port", Type: "integer", Sensitivity: public, Default: []byte(p.port)}, Label: p.portLabel}
+	return []Input{required(p.name+"_host", "hostname", public, p.hostLabel), port}
 }
 
 // at returns the login for one protocol of an account.
 func (r *Registry) at(p protocol, account entries.Entry) mail.Login {
 	return mail.Login{
-		Address: net.JoinHostPort(account.Field(p.name+"_host"), cmp.Or(account.Field(p.name+"_port"), p.port)),
-		User:    account.Field("email"), Password: account.Field("password"), Roots: r.roots,
+		Address: net.JoinHostPort(account.Plain(p.name+"_host"), cmp.Or(account.Plain(p.name+"_port"), p.port)),
+		User:    account.Plain("email"), Password: account.Field("password"), Roots: r.roots,
 	}
 }
 
@@ -80,7 +80,7 @@ func (r *Registry) connectEmail(sending bool) Operation {
 func (r *Registry) account(v Values) entries.Entry {
 	all := r.Entries.All()
 	if i := slices.IndexFunc(all, func(e entries.Entry) bool {
-		return !e.Trashed && e.Field("email") == v["email"] && e.Field("imap_host") == v["imap_host"]
+		return !e.Trashed && e.Plain("email") == v["email"] && e.Plain("imap_host") == v["imap_host"]
 	}); i >= 0 {
 		return all[i]
 	}
@@ -109,7 +109,7 @@ func fieldsOf(inputs []Input, v Values) (fields []entries.Field) {
 
 func (r *Registry) sendEmail() Operation {
 	sends := func(e entries.Entry) bool {
-		return !e.Trashed && e.Field("smtp_host") != "" && e.Field("email") != "" && e.Field("password") != ""
+		return !e.Trashed && e.Plain("smtp_host") != "" && e.Plain("email") != "" && e.Field("password") != ""
 	}
 	return Operation{
 		Name: "send_email", Preflight: "recipient_and_draft_review", Title: "Send an email", Risk: High,
@@ -126,7 +126,10 @@ func (r *Registry) sendEmail() Operation {
 			message := mail.Message{To: strings.Split(v["to"], listSeparator), Subject: v["subject"], Body: v["body"]}
 			return plan{
 				rows: []confirm.Row{confirm.Text("From", at.User), confirm.Text("Sent through", at.Address)},
-				act:  func(ctx context.Context) error { return at.Send(ctx, message) },
+				act: func(ctx context.Context) error {
+					r.Entries.Used("form send_email", account.Name)
+					return at.Send(ctx, message)
+				},
 			}, nil
 		},
 	}

@@ -21,10 +21,11 @@ type Command struct {
 func (w *Wicket) Command(args ...string) *Command {
 	cmd := exec.Command(w.Binary, args...)
 	cmd.Dir, cmd.WaitDelay = w.Dir, time.Second
-	// Nothing of the developer's own desktop, profile or Wicket is within reach.
+	// Nothing of the developer's own desktop, profile, language or Wicket is within reach.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return strings.HasPrefix(name, "WICKET_") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "DBUS_")
+		return strings.HasPrefix(name, "WICKET_") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "DBUS_") ||
+			name == "LANG" || strings.HasPrefix(name, "LC_")
 	})
 	cmd.Env = append(cmd.Env, "WICKET_HOME="+w.Home, "HOME="+w.Dir, "SHELL=/bin/sh", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return &Command{cmd, w}
@@ -100,9 +101,6 @@ func (p *Process) Stderr() string { return string(p.stderr.all()) }
 // Stdout is Stderr for the other stream.
 func (p *Process) Stdout() string { return string(p.stdout.all()) }
 
-// Interrupt does what Ctrl+C does.
-func (p *Process) Interrupt() { check(p.t, p.cmd.Process.Signal(os.Interrupt)) }
-
 // Exited reports whether the process has ended.
 func (p *Process) Exited() bool {
 	select {
@@ -117,6 +115,12 @@ func (p *Process) Exited() bool {
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill()
 	<-p.exited
+}
+
+// Interrupt does what Ctrl+C does.
+func (p *Process) Interrupt() {
+	p.t.Helper()
+	check(p.t, p.cmd.Process.Signal(os.Interrupt))
 }
 
 // Wait waits for the process to end.
@@ -184,3 +188,6 @@ func WantNotIn(t testing.TB, text string, phrases ...string) {
 		}
 	}
 }
+
+// PID returns the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }

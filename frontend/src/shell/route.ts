@@ -40,6 +40,11 @@ export function navigate(...parts: string[]) {
   follow();
 }
 
+/** Brings the top of the screen into view, for new content at the same address. */
+export function toTop() {
+  document.querySelector("main")?.scrollTo(0, 0);
+}
+
 // WebKit lets even a sandboxed view take the page back with history.back(), so there the screens leave no history.
 const keepsHistory = navigator.vendor !== "Apple Computer, Inc.";
 
