@@ -19,10 +19,16 @@ ifeq ($(shell uname -s),Darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
+# The linter, vet and both kinds of test build with the same flags, so each package is compiled once. Debug information
+# is left out. So is the race detector in SQLite and Argon2, which each run under a lock of ours, and which it slows most.
+PLAIN := -race=false -dwarf=false
+CHECKED := GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/...=$(PLAIN)' '-gcflags=golang.org/x/crypto/argon2=$(PLAIN)'"
+# For code that is compiled only to be vetted.
+UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
+
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
-.PHONY: build desktop frontend icons peers test $(CHECKS) setup-desktop setup-test
-.NOTPARALLEL:
+.PHONY: build desktop frontend icons peers test test-model $(CHECKS) setup-desktop setup-test
 
 build: setup-desktop
 	go build -tags $(TAGS) -o build/bin/wicket .
@@ -40,25 +46,27 @@ icons:
 	rsvg-convert -w 192 -o app/desktop/icon.png build/appicon.svg
 	convert build/appicon.png -define icon:auto-resize=128,48,32,16 build/windows/icon.ico
 
-test: $(CHECKS)
+# Installing mostly waits for the network, so that is done all at once.
+test:
+	$(MAKE) -j5 setup-test $(GOLANGCI) $(FRONTEND_MODULES) peers
+	$(MAKE) -j1 $(CHECKS)
 
 lint-go: setup-test $(GOLANGCI)
-	$(GOLANGCI) run --allow-serial-runners ./...
+	$(CHECKED) $(GOLANGCI) run --allow-serial-runners ./...
 
 lint-web: $(FRONTEND_MODULES)
 	npm --prefix frontend run lint
 
 lint-python: $(PYTHON_PACKAGES)
-	$(VENV)/bin/ruff check --no-cache tests/peers
-	$(VENV)/bin/ruff format --no-cache --check tests/peers
+	$(VENV)/bin/ruff check --no-cache --config tests/peers/ruff.toml tests/peers tests/model
+	$(VENV)/bin/ruff format --no-cache --check --config tests/peers/ruff.toml tests/peers tests/model
 	$(VENV)/bin/mypy --strict --cache-dir $(VENV)/mypy-cache tests/peers/driver.py
 
 # The macOS window needs cgo and Apple's SDK, so only a Mac can vet it.
 vet: setup-test
-	go vet ./...
-	go vet -tags $(TAGS) ./...
-	GOOS=windows CGO_ENABLED=0 go vet -tags $(TAGS) ./...
-	GOOS=darwin CGO_ENABLED=0 go vet ./...
+	$(CHECKED) go vet -tags $(TAGS) ./...
+	GOOS=windows $(UNOPTIMISED) go vet -tags $(TAGS) ./...
+	GOOS=darwin $(UNOPTIMISED) go vet ./...
 
 typecheck: $(FRONTEND_MODULES) $(TEST_MODULES)
 	npm --prefix frontend run typecheck
@@ -74,10 +82,26 @@ check-tidy:
 
 # The desktop tags only add tests, so one run covers both builds.
 test-go: setup-test peers
-	go test -race -tags $(TAGS) ./...
+	$(CHECKED) go test -race -vet=off -p 4 -tags $(TAGS) ./...
 
 test-browser: setup-test $(TEST_MODULES)
-	npm --prefix tests test
+	$(CHECKED) npm --prefix tests test
+
+# One real turn against llama.cpp. It downloads about 1 GB and needs micromamba, so `make test` leaves it out.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+LLAMA := $(TOOLS)/llama.cpp
+GGUF := $(TOOLS)/models/$(MODEL).gguf
+
+test-model: $(LLAMA)/bin/llama-server $(GGUF)
+	go test -tags llama -count=1 -v ./tests/model -args -server $< -model $(GGUF)
+
+$(LLAMA)/bin/llama-server:
+	micromamba create -y -q -p $(LLAMA) --override-channels -c conda-forge 'llama.cpp=9222=cpu*'
+
+$(GGUF): tests/model/convert.py tests/model/requirements.txt
+	python3 -m venv $(TOOLS)/convert
+	$(TOOLS)/convert/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/model/requirements.txt
+	$(TOOLS)/convert/bin/python $< $(MODEL) $@
 
 # Other people's servers and clients, and the conformance suite.
 peers: $(TEST_MODULES) $(PYTHON_PACKAGES)
@@ -95,4 +119,4 @@ $(PYTHON_PACKAGES): tests/peers/requirements.txt | setup-test
 	touch $@
 
 $(GOLANGCI):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	GOBIN=$(@D) go install -gcflags=all=-dwarf=false -ldflags=-w github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

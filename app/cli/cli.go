@@ -95,8 +95,9 @@ func (c *cli) root() *cobra.Command {
 	}
 	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand(),
 		c.backupCommand(), c.restoreCommand())
-	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand())
-	section("Call, confirm and look back", c.callCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),
+	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand(),
+		c.modelCommands())
+	section("Call, confirm and look back", c.callCommand(), c.chatCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),
 		c.askCommand(), c.formCommands(), c.grantCommands(), c.auditCommands())
 	section("Work while you are away", c.agentCommands(), c.scheduleCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),

@@ -206,16 +206,16 @@ func (g *Gate) authorize(p *passage) *refusal {
 		route = g.Catalog.RouteFromView(p.view(), p.name)
 	}
 	if route == nil {
-		return notFound(p.name, "no such tool is routed")
+		return notFound(p, "no such tool is routed")
 	}
 	p.route, p.server = route, route.Server.Name
 	switch {
 	case !p.view().Includes(p.server, route.Server.Project):
-		return notFound(p.name, "its server belongs to another project")
+		return notFound(p, "its server belongs to another project")
 	case p.hidden(route.Policy) != "":
-		return notFound(p.name, "the tool is not visible to the "+string(p.hidden(route.Policy)))
+		return notFound(p, "the tool is not visible to the "+string(p.hidden(route.Policy)))
 	case !p.client.Reaches(route.Policy.Pool):
-		return notFound(p.name, "the client does not have pool "+route.Policy.Pool)
+		return notFound(p, "the client does not have pool "+route.Policy.Pool)
 	case route.Changed:
 		return needsReview(route)
 	}
