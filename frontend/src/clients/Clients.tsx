@@ -12,7 +12,7 @@ import { date } from "../ui/format";
 import { Badge } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { Apps } from "./Apps";
-import { Connect, type Credential } from "./Connect";
+import { Connect, type Credential, Endpoint } from "./Connect";
 import { PoolChoice, Pools } from "./Pools";
 
 export function Clients() {
@@ -31,7 +31,7 @@ export function Clients() {
     >
       <Loaded query={clients}>
         {(list) =>
-          list.length === 0 ? (
+          list.every(({ kind }) => kind === "agent") ? (
             <Empty
               icon={Bot}
               title="No clients yet"
@@ -39,9 +39,11 @@ export function Clients() {
             />
           ) : (
             <ul class="card list" aria-label="Clients">
-              {list.map((client) => (
-                <ClientItem key={client.name} client={client} />
-              ))}
+              {list
+                .filter(({ kind }) => kind !== "agent")
+                .map((client) => (
+                  <ClientItem key={client.name} client={client} />
+                ))}
             </ul>
           )
         }
@@ -57,14 +59,16 @@ export function Clients() {
 
 interface AccessProps {
   access: Access;
-  builtIn?: boolean;
+  kind: Client["kind"];
   onChange: (access: Access) => void;
 }
 
-function AccessFields({ access, builtIn, onChange }: AccessProps) {
+function AccessFields({ access, kind, onChange }: AccessProps) {
+  const pools = <PoolChoice chosen={access.pools} onChange={(pools) => onChange({ ...access, pools })} />;
+  if (kind === "a2a") return pools;
   return (
     <>
-      <PoolChoice chosen={access.pools} onChange={(pools) => onChange({ ...access, pools })} />
+      {pools}
       <Checkbox
         checked={access.compact}
         hint="For big catalogues: it sees only a tool that searches and a tool that calls."
@@ -79,7 +83,7 @@ function AccessFields({ access, builtIn, onChange }: AccessProps) {
       >
         Tool for forms
       </Checkbox>
-      {!builtIn && (
+      {!kind && (
         <Checkbox
           checked={access.apps}
           hint="It shows MCP Apps itself, so it also gets the tools that are only for views."
@@ -111,11 +115,12 @@ function ClientItem({ client }: { client: Client }) {
         {compact && <Badge>Compact</Badge>}
         {forms && <Badge>Forms</Badge>}
         {apps && <Badge>Views</Badge>}
-        {client.kind && <Badge>Built in</Badge>}
+        {client.kind === "a2a" && <Badge>External agent</Badge>}
+        {client.kind === "chat" && <Badge>Built in</Badge>}
         <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms, apps })}>
           Edit
         </Button>
-        {!client.kind && (
+        {client.kind !== "chat" && (
           <Button look="quiet" icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
         )}
       </div>
@@ -126,7 +131,8 @@ function ClientItem({ client }: { client: Client }) {
           onSubmit={() => authorize("client.set", { name, ...draft })}
           onClose={() => setDraft(undefined)}
         >
-          <AccessFields access={draft} builtIn={Boolean(client.kind)} onChange={setDraft} />
+          <AccessFields access={draft} kind={client.kind} onChange={setDraft} />
+          {client.kind === "a2a" && <Endpoint name={name} />}
         </FormDialog>
       )}
       {removing && (
@@ -146,8 +152,14 @@ function ClientItem({ client }: { client: Client }) {
 
 function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
   const [name, setName] = useState("");
-  const [access, setAccess] = useState<Access>({ pools: [], compact: false, forms: false, apps: false });
-  const add = () => authorize("client.add", { name: name.trim(), ...access }).then(onAdded);
+  const plain = { compact: false, forms: false, apps: false };
+  const [access, setAccess] = useState<Access>({ pools: [], ...plain });
+  const [external, setExternal] = useState(false);
+  const kind = external ? "a2a" : "";
+  async function add() {
+    const added = await authorize("client.add", { name: name.trim(), kind, ...access, ...(external && plain) });
+    onAdded({ ...added, external });
+  }
   return (
     <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>
       <Field
@@ -158,7 +170,14 @@ function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => 
         value={name}
         onInput={setName}
       />
-      <AccessFields access={access} onChange={setAccess} />
+      <Checkbox
+        checked={external}
+        hint="It calls no tool itself. It gives tasks to your agents over A2A, within its own pools."
+        onChange={setExternal}
+      >
+        External agent
+      </Checkbox>
+      <AccessFields access={access} kind={kind} onChange={setAccess} />
     </FormDialog>
   );
 }

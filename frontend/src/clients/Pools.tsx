@@ -4,9 +4,9 @@ import type { Pool } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { Button } from "../ui/Button";
-import { Checkbox } from "../ui/Choice";
+import { Checklist } from "../ui/Checklist";
 import { FormDialog } from "../ui/Dialog";
-import { Field } from "../ui/Field";
+import { Field, TextField } from "../ui/Field";
 import { count } from "../ui/format";
 import { Empty, Loaded, Section } from "../ui/Screen";
 
@@ -36,12 +36,14 @@ export function Pools() {
           )
         }
       </Loaded>
-      {adding && <AddPool onClose={() => setAdding(false)} />}
+      {adding && <PoolDialog onClose={() => setAdding(false)} />}
     </Section>
   );
 }
 
-function PoolItem({ pool: { name, rate } }: { pool: Pool }) {
+function PoolItem({ pool }: { pool: Pool }) {
+  const { name, rate, domains } = pool;
+  const [editing, setEditing] = useState(false);
   const [removing, setRemoving] = useState(false);
   return (
     <li class="item">
@@ -50,9 +52,18 @@ function PoolItem({ pool: { name, rate } }: { pool: Pool }) {
       </span>
       <div class="body">
         <strong>{name}</strong>
-        <span class="muted small">{rate ? `At most ${count(rate, "call")} a second` : "No rate limit"}</span>
+        <span class="muted small">
+          {rate ? `At most ${count(rate, "call")} a second` : "No rate limit"} ·{" "}
+          {domains.length > 0 ? `Only ${domains.join(", ")}` : "Any domain"}
+        </span>
       </div>
-      <Button look="quiet" icon={Trash2} label={`Remove pool ${name}`} onClick={() => setRemoving(true)} />
+      <div class="row">
+        <Button look="quiet" label={`Edit pool ${name}`} onClick={() => setEditing(true)}>
+          Edit
+        </Button>
+        <Button look="quiet" icon={Trash2} label={`Remove pool ${name}`} onClick={() => setRemoving(true)} />
+      </div>
+      {editing && <PoolDialog pool={pool} onClose={() => setEditing(false)} />}
       {removing && (
         <FormDialog
           title={`Remove ${name}?`}
@@ -68,13 +79,21 @@ function PoolItem({ pool: { name, rate } }: { pool: Pool }) {
   );
 }
 
-function AddPool({ onClose }: { onClose: () => void }) {
-  const [name, setName] = useState("");
-  const [rate, setRate] = useState("");
-  const add = () => authorize("pool.add", { name: name.trim(), rate: Number(rate) });
+function PoolDialog({ pool, onClose }: { pool?: Pool; onClose: () => void }) {
+  const [name, setName] = useState(pool?.name ?? "");
+  const [rate, setRate] = useState(String(pool?.rate || ""));
+  const [domains, setDomains] = useState(pool?.domains.join("\n") ?? "");
+  // A new pool that has the name of another must not clear that one's domains.
+  const listed = domains.toLowerCase().match(/[^\s,]+/g) ?? (pool && []);
+  const save = () => authorize("pool.add", { name: name.trim(), rate: Number(rate), domains: listed });
   return (
-    <FormDialog title="Add a pool" verb="Add" onSubmit={add} onClose={onClose}>
-      <Field label="Name" focus value={name} onInput={setName} />
+    <FormDialog
+      title={pool ? `Edit ${pool.name}` : "Add a pool"}
+      verb={pool ? "Save" : "Add"}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {!pool && <Field label="Name" focus value={name} onInput={setName} />}
       <Field
         label="Calls a second"
         hint="Leave it empty for no limit."
@@ -83,34 +102,31 @@ function AddPool({ onClose }: { onClose: () => void }) {
         value={rate}
         onInput={setRate}
       />
+      <TextField
+        label="Domains"
+        hint="One a line, or none for any. Its remote servers may be only at these, and their views reach only these. This does not limit what a server itself connects to."
+        placeholder={"example.com\n*.example.com"}
+        rows={3}
+        optional
+        value={domains}
+        onInput={setDomains}
+      />
     </FormDialog>
   );
 }
 
-/** Chooses the pools that a client is given. */
+/** Chooses the pools that a caller is given. */
 export function PoolChoice({ chosen, onChange }: { chosen: string[]; onChange: (pools: string[]) => void }) {
   const pools = useQuery("pool.list", {}, "policy");
   return (
-    <fieldset class="stack tight">
-      <legend>Pools</legend>
-      <Loaded query={pools}>
-        {(list) => (
-          <>
-            {[...new Set([...list.map(({ name }) => name), ...chosen])].map((name) => (
-              <Checkbox
-                key={name}
-                checked={chosen.includes(name)}
-                onChange={(on) => onChange(on ? [...chosen, name] : chosen.filter((pool) => pool !== name))}
-              >
-                {name}
-              </Checkbox>
-            ))}
-            <p class="about">
-              {list.length === 0 && "You have no pools yet. "}Every client reaches the tools that are in no pool.
-            </p>
-          </>
-        )}
-      </Loaded>
-    </fieldset>
+    <Loaded query={pools}>
+      {(list) => (
+        <Checklist legend="Pools" names={list.map(({ name }) => name)} chosen={chosen} onChange={onChange}>
+          <p class="about">
+            {list.length === 0 && "You have no pools yet. "}The tools that are in no pool are always in reach.
+          </p>
+        </Checklist>
+      )}
+    </Loaded>
   );
 }

@@ -2,7 +2,6 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Activity } from "../activity/Activity";
 import type { Confirmation } from "../api/types";
 import type { Query } from "../api/useQuery";
-import { LazyChat } from "../chat/LazyChat";
 import { Clients } from "../clients/Clients";
 import { Confirmations } from "../confirmations/Confirmations";
 import { isForm, needsAnswer, useWaiting, type Waiting } from "../confirmations/waiting";
@@ -18,8 +17,12 @@ import { Settings } from "../settings/Settings";
 import { count } from "../ui/format";
 import { Vault } from "../vault/Vault";
 import { RecordView } from "../views/RecordView";
+import { lazy } from "./lazy";
 import { href, route } from "./route";
 import { Sidebar } from "./Sidebar";
+
+const Chat = lazy(async () => (await import("../chat/Chat")).Chat);
+const Agents = lazy(async () => (await import("../agents/Agents")).Agents);
 
 export function Shell() {
   const confirmations = useWaiting();
@@ -67,7 +70,9 @@ function screenAt([place, name, page, tool]: string[], confirmations: Query<Wait
   const calls = confirmations.data?.filter((item): item is Confirmation => !isForm(item)) ?? [];
   switch (place) {
     case "chat":
-      return <LazyChat id={name} />;
+      return <Chat id={name} />;
+    case "agents":
+      return <Agents page={name} name={page} />;
     case "servers":
       if (!name) return <Servers />;
       if (page === "console" && tool) return <Console server={name} name={tool} held={calls} />;

@@ -9,6 +9,7 @@ import {
   Server,
   Settings,
   ShieldCheck,
+  Workflow,
 } from "lucide-preact";
 import { call, closeSession } from "../api/session";
 import { inDemo } from "../entrance/arrival";
@@ -22,6 +23,7 @@ const places = [
   { id: "guide", label: "Guide", Icon: Compass },
   { id: "confirmations", label: "Confirmations", Icon: ShieldCheck },
   { id: "chat", label: "Chat", Icon: MessageCircle },
+  { id: "agents", label: "Agents", Icon: Workflow },
   { id: "servers", label: "Servers", Icon: Server },
   { id: "clients", label: "Clients", Icon: Bot },
   { id: "vault", label: "Vault", Icon: KeyRound },

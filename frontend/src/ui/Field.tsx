@@ -10,10 +10,11 @@ interface Props {
   label: ComponentChildren;
   value: string;
   onInput: (value: string) => void;
-  type?: "text" | "password" | "number";
+  type?: "text" | "password" | "number" | "time";
   hint?: ComponentChildren;
   error?: string;
   placeholder?: string;
+  pattern?: string;
   autocomplete?: "current-password" | "new-password" | "off";
   optional?: boolean;
   mono?: boolean;
@@ -40,6 +41,7 @@ export function Field(props: Props) {
         class={props.mono ? "mono" : undefined}
         value={props.value}
         placeholder={props.placeholder}
+        pattern={props.pattern}
         autocomplete={props.autocomplete ?? "off"}
         inputMode={props.numeric ? "numeric" : props.keyboard}
         readOnly={props.readOnly}

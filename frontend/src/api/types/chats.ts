@@ -42,6 +42,8 @@ export interface ChatCall {
   held?: string;
   result?: string;
   failed?: boolean;
+  /** It is a step that the owner wrote into an agent. */
+  step?: boolean;
   // These are set where it names a routed tool.
   server?: string;
   tool?: string;

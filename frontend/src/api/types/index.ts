@@ -7,6 +7,7 @@
 // What only the command line uses is left out: unlock.key, show, record.export, the `terminal` of an
 // import, and the raw `arguments` of a confirmation or a record, which JSON.parse would round.
 
+import type { AgentOperations } from "./agents";
 import type { ChatOperations } from "./chats";
 import type { ClientOperations } from "./clients";
 import type { ConfirmationOperations } from "./confirmations";
@@ -22,6 +23,7 @@ import type { ToolOperations } from "./tools";
 import type { VaultOperations } from "./vault";
 import type { ViewOperations } from "./views";
 
+export type * from "./agents";
 export type * from "./chats";
 export type * from "./clients";
 export type * from "./confirmations";
@@ -39,7 +41,8 @@ export type * from "./vault";
 export type * from "./views";
 
 /** Each operation's input and result. */
-export type Operations = ChatOperations &
+export type Operations = AgentOperations &
+  ChatOperations &
   ClientOperations &
   ConfirmationOperations &
   FormOperations &

@@ -33,7 +33,7 @@ export interface Failure {
 }
 
 /** What changed, so that a screen can load it again. */
-export type Topic = "chats" | "confirmations" | "policy" | "records" | "views";
+export type Topic = "chats" | "confirmations" | "policy" | "records" | "runs" | "views";
 
 /** What the owner is asked to confirm. The host has turned invisible characters into ⟨U+202E⟩. */
 export interface Summary {
