@@ -22,7 +22,7 @@ endif
 # The linter, vet and both kinds of test build with the same flags, so each package is compiled once. Debug information
 # is left out. So is the race detector in SQLite and Argon2, which each run under a lock of ours, and which it slows most.
 PLAIN := -race=false -dwarf=false
-CHECKED := GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/...=$(PLAIN)' '-gcflags=golang.org/x/crypto/argon2=$(PLAIN)'"
+CHECKED := GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false '-gcflags=modernc.org/sqlite/lib=$(PLAIN)' '-gcflags=golang.org/x/crypto/argon2=$(PLAIN)'"
 # For code that is compiled only to be vetted.
 UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 

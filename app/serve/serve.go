@@ -53,7 +53,7 @@ func (s *Server) Serve(port *loopback.Port, quit context.CancelFunc) error {
 	mux := http.NewServeMux()
 	s.Host.Mount(mux)
 	mux.Handle("POST /api/{name}", s.API)
-	loopback.Pages(mux, frontend.Files(), "/", "index.html")
+	loopback.Pages(mux, frontend.Files(), "/", "index.html", true)
 	port.Serve(mux)
 	return s.Host.Publish(home.Address{URL: port.URL(), Control: s.Control.Address, Token: s.API.HomeToken})
 }

@@ -12,11 +12,13 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 // FramesPath starts the path of whatever a page may frame.
 const FramesPath = "/views/"
 
-// Pages serves one page of the built screens at path, and their assets. The page
-// can load nothing from elsewhere, and nobody can frame it.
-func Pages(mux *http.ServeMux, files fs.FS, path, page string) {
+// Pages serves one page of the built screens at path, and their assets. The page can load nothing from
+// elsewhere, and nobody can frame it. With frames, it may frame what is under [FramesPath].
+func Pages(mux *http.ServeMux, files fs.FS, path, page string, frames bool) {
 	serve := func(w http.ResponseWriter, r *http.Request, name string) {
-		w.Header().Set("Content-Security-Policy", policy+"; frame-src http://"+r.Host+FramesPath)
+		if w.Header().Set("Content-Security-Policy", policy); frames {
+			w.Header().Set("Content-Security-Policy", policy+"; frame-src http://"+r.Host+FramesPath)
+		}
 		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Referrer-Policy", "same-origin")

@@ -83,7 +83,7 @@ func (c *ceremony) run(ctx context.Context, pages fs.FS, show func(Page)) error 
 	// The path keeps the summary from other users of the machine. It gives no authority.
 	path := "/" + strings.ToLower(rand.Text()) + "/"
 	mux := http.NewServeMux()
-	loopback.Pages(mux, pages, path, "passkey.html")
+	loopback.Pages(mux, pages, path, "passkey.html", false)
 	mux.HandleFunc("POST "+path+"{step}", c.serve)
 	port.Serve(mux)
 	show(Page{URL: port.PageURL() + path, Code: c.code})

@@ -22,7 +22,7 @@ func TestAnMCPClientAsksThroughATool(t *testing.T) {
 	plain.WantTools()
 	harness.WantNotIn(t, plain.Call("wicket__ask", `{}`).Raw, "store_secret")
 	var added host.Token
-	s.CLI("client", "add", "chat", "--forms", "--json").Decode(&added)
+	s.CLI("client", "add", "assistant", "--forms", "--json").Decode(&added)
 
 	for tool, client := range map[string]*harness.HTTPClient{"ask": s.Dial(s.token, "wicket"), "wicket__ask": s.Dial(added.Token)} {
 		client.WantTools(tool)

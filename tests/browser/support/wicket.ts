@@ -34,6 +34,7 @@ export class Wicket {
   // With no display, the host opens no browser of its own.
   private readonly env = {
     PATH: process.env.PATH ?? "",
+    GORACE: "halt_on_error=1 atexit_sleep_ms=0", // for a program that was built with the race detector
     HOME: this.folder,
     TMPDIR: this.folder,
     WICKET_HOME: this.home,
