@@ -92,12 +92,8 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	if got := <-reply; !got.OK {
 		t.Errorf("the confirmed call got %+v", got)
 	}
-	id, reply = w.hold("pay")
-	w.expect(api.FactorNeeded, w.session, w.byPassphrase, "confirmation.approve", id)
-	try(withPasskey, "confirmation.approve", id)
-	if got := <-reply; !got.OK {
-		t.Errorf("the strict call got %+v", got)
-	}
+	w.tryViews(try)
+	w.tryChats(try)
 
 	try(session, "tool.show", `{"server":"billing","name":"prepare_payment"}`)
 	try(session, "tool.call", `{"server":"billing","name":"prepare_payment","arguments":"{\"invoice\":\"INV-1057\"}"}`)
