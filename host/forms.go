@@ -39,7 +39,7 @@ func (s *spell) loadForms() (err error) {
 // knows reports whether a caller exists.
 func (s *spell) knows(caller string) bool {
 	_, client := s.catalog.Clients.Get(caller)
-	return client || caller == ownerName
+	return client || caller == ownerName || caller == gate.ViewName
 }
 
 func (h *Host) formsEndpoint() lsfa.Endpoint {
