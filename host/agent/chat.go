@@ -192,7 +192,8 @@ func (c *Chat) toolOnly(m Message, allowed bool) error {
 func (c *Chat) fail(cause error) {
 	c.replace(settled(c.all()))
 	text := cause.Error()
-	if c.add(Notice, text) != nil {
-		c.show(len(c.all()), Message{Role: Notice, Text: text})
+	notice := Message{Role: Notice, Text: strings.ToValidUTF8(text, "\uFFFD"), Stopped: errors.Is(cause, errStopped)}
+	if at := len(c.all()); c.keep(at, notice) != nil {
+		c.show(at, notice)
 	}
 }

@@ -30,6 +30,8 @@ type Message struct {
 	Calls []Call    `json:"calls,omitempty"`
 	Cut   bool      `json:"cut,omitzero"` // the model ran out of room
 	Time  time.Time `json:"time"`
+
+	Stopped bool `json:"stopped,omitzero"` // it is the notice of the owner's own stop, and of no failure
 }
 
 // A CallState is how far a tool call has come.
@@ -81,12 +83,14 @@ func refusal(format string, args ...any) wire.Reply {
 
 // abandon ends a call that will not be taken up again.
 func (c *Call) abandon() {
-	switch c.State {
-	case Done:
-	case Sent:
+	switch {
+	case c.State == Done:
+	case c.State == Sent:
 		c.finish(gate.Lost(c.Name))
-	default:
+	case c.Type == mcplet.Action:
 		c.finish(refusal("Not run: the turn ended first."))
+	default: // only an action is sure to be marked before it is sent
+		c.finish(refusal("No result: the turn ended first."))
 	}
 }
 

@@ -60,3 +60,14 @@ func TestAnActionThatIsCutOffIsUnknownAndNeverRepeated(t *testing.T) {
 		})
 	}
 }
+
+func TestAReadThatIsStoppedIsNotSaidToHaveNotRun(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, harness.Tools(harness.Tool{Name: "look", Meta: harness.Read, Blocks: true}))
+	c := s.chat("").send("Look", calls("s__look", `{}`))
+	s.server.AwaitCalls(1)
+	harness.WantIn(t, c.stop().lastCall().Result, "No result")
+	wantSame(t, "the notice is of a stop", c.end()[2].Stopped, true)
+	wantSame(t, "a failure's notice is of a stop", c.retry().end()[2].Stopped, false)
+	s.WantOutcomes(store.Unknown)
+}

@@ -19,7 +19,7 @@ export function Message({ chat, message, opened, busy }: Props) {
   return useMemo(() => draw({ chat, message, opened, busy }), [message, busy]);
 }
 
-function draw({ chat, message: { role, text, calls, cut, time }, opened, busy }: Props) {
+function draw({ chat, message: { role, text, calls, cut, stopped, time }, opened, busy }: Props) {
   if (role === "user")
     return (
       <div class="said lines" dir="auto">
@@ -29,7 +29,7 @@ function draw({ chat, message: { role, text, calls, cut, time }, opened, busy }:
     );
   if (role === "notice")
     return (
-      <Notice tone={text === "you stopped it" ? "neutral" : "warn"}>
+      <Notice tone={stopped ? "neutral" : "warn"}>
         <Sentence text={text} />
       </Notice>
     );

@@ -59,6 +59,8 @@ export interface ChatMessage {
   calls?: ChatCall[];
   /** The model did not finish it. */
   cut?: boolean;
+  /** It is the notice of the owner's own stop, and of no failure. */
+  stopped?: boolean;
   time: string;
 }
 
