@@ -93,7 +93,7 @@ func (o Owner) checkUsers(old, next entries.Entry) error {
 }
 
 func (o Owner) entryChange(name, title string, entry entries.Entry) change {
-	users := o.users()[entry.Name]
+	users := slices.Concat(o.users()[entry.Name], o.modelsWith(entry.Name))
 	return change{
 		name: name, summary: titled(title+entry.Name, "Given to", strings.Join(users, ", ")),
 		writes: one(o.entries.Put(entry.Name, entry)),

@@ -16,6 +16,7 @@ type Entry struct {
 	Trashed bool      `json:"trashed"`
 	Exempt  bool      `json:"exempt"`
 	Servers []string  `json:"servers"` // those that are given it
+	Holders []string  `json:"holders"` // those, and "model NAME" for each whose key it is
 	Uses    []Use     `json:"uses"`    // latest first
 }
 
@@ -38,6 +39,7 @@ func (o Owner) Entries() []Entry {
 	users := o.users()
 	for _, e := range o.entries.All() {
 		entry := Entry{Name: e.Name, Updated: e.Updated, Trashed: e.Trashed, Exempt: e.Exempt, Servers: users[e.Name]}
+		entry.Holders = slices.Concat(entry.Servers, o.modelsWith(e.Name))
 		for _, field := range e.Fields {
 			if field.Secret {
 				field.Value = ""

@@ -30,7 +30,7 @@ func (c *cli) secretListCommand() *cobra.Command {
 }
 
 func mentions(e host.Entry, words []string) bool {
-	texts := append([]string{e.Name}, e.Servers...)
+	texts := append([]string{e.Name}, e.Holders...)
 	for _, field := range e.Fields {
 		texts = append(texts, field.Value)
 	}
@@ -47,7 +47,7 @@ func entryRow(e host.Entry) []string {
 	if len(e.Uses) > 0 {
 		used = localTime(e.Uses[0].Time)
 	}
-	return []string{e.Name + when(e.Exempt, " (not redacted)"), strings.Join(fields, ", "), localTime(e.Updated), strings.Join(e.Servers, ", "), used}
+	return []string{e.Name + when(e.Exempt, " (not redacted)"), strings.Join(fields, ", "), localTime(e.Updated), strings.Join(e.Holders, ", "), used}
 }
 
 func (c *cli) secretInfoCommand() *cobra.Command {
@@ -68,7 +68,7 @@ func (c *cli) secretInfoCommand() *cobra.Command {
 		for _, field := range e.Fields {
 			rows = append(rows, []string{"  " + field.Name, cmp.Or(field.Value, "("+string(field.Kind)+")")})
 		}
-		rows = append(rows, []string{"Updated", localTime(e.Updated)}, []string{"Given to", cmp.Or(strings.Join(e.Servers, ", "), "no server")})
+		rows = append(rows, []string{"Updated", localTime(e.Updated)}, []string{"Given to", cmp.Or(strings.Join(e.Holders, ", "), "no server")})
 		for _, use := range e.Uses {
 			rows = append(rows, []string{"Last used", localTime(use.Time) + " by " + use.User})
 		}

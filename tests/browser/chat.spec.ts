@@ -25,6 +25,9 @@ test("an endpoint is added with its key, checked, edited and removed", async ({ 
   await expect(field(page, "Model")).toHaveValue("large");
   expect(model.requests).toEqual([]);
 
+  await visit(page, "Vault");
+  await expect(page.getByRole("main")).toContainText("Given to model large");
+  await page.goBack();
   await page.getByRole("link", { name: "Chat settings" }).click();
   await expect(page.getByText("Key: large-key")).toBeVisible();
   await button(page, "Check large").click();
@@ -69,7 +72,7 @@ test("a chat streams, stops, retries, outlives its model, and is found again", a
     await message.fill("A draft");
     await message.press("Enter");
     await button(page, "Stop").click();
-    await expect(log).toContainText("You stopped it.");
+    await expect(log.locator(".notice.neutral")).toHaveText("You stopped it.");
     await expect(log).toContainText("This answer was cut short.");
     model.reply("A **quince**.");
     await button(page, "Retry").click();

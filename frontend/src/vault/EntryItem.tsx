@@ -84,11 +84,11 @@ interface ItemProps {
 }
 
 function Item({ entry, error, beneath, children }: ItemProps) {
-  const { fields, servers, uses } = entry;
+  const { fields, holders, uses } = entry;
   const Icon = fields.length > 1 ? UserRound : fields[0]?.kind === "totp" ? Timer : KeyRound;
   const facts = [
     plainValues(entry)[0],
-    servers.length > 0 && `Given to ${servers.join(", ")}`,
+    holders.length > 0 && `Given to ${holders.join(", ")}`,
     uses[0] ? `Last used ${moment(uses[0].time)}` : `Updated ${date(entry.updated)}`,
   ];
   return (

@@ -9,11 +9,11 @@ export function plainValues(entry: Entry): string[] {
   return entry.fields.flatMap(({ value }) => value ?? []);
 }
 
-/** The entries that have every word of the search in a name, a plain field or a server. */
+/** The entries that have every word of the search in a name, a plain field or a holder. */
 export function matching(entries: Entry[], search: string): Entry[] {
   const words = search.toLowerCase().split(/\s+/);
   return entries.filter((entry) => {
-    const text = [entry.name, ...entry.servers, ...plainValues(entry)].join("\n").toLowerCase();
+    const text = [entry.name, ...entry.holders, ...plainValues(entry)].join("\n").toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

@@ -20,6 +20,8 @@ export interface Entry {
   exempt: boolean;
   /** The servers that are given it. */
   servers: string[];
+  /** Those, and "model NAME" for each whose key it is. */
+  holders: string[];
   /** Each user's last use, latest first. */
   uses: { user: string; time: string }[];
 }
