@@ -59,4 +59,8 @@ test("a call that comes while locked waits for the unlock", async ({ page, wicke
   // The session lived only in the page's memory.
   await page.reload();
   await expect(heading(page, "Sign in to Wicket")).toBeVisible();
+
+  // A tab that closes draws the sign-in as it goes, which must break no rule of the page's policy.
+  await unlock(page);
+  await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
 });

@@ -12,7 +12,6 @@ import {
 } from "lucide-preact";
 import { call, closeSession } from "../api/session";
 import { inDemo } from "../entrance/arrival";
-import logo from "../logo.svg?inline";
 import { Spinner } from "../ui/Button";
 import { Badge, Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
@@ -35,7 +34,7 @@ export function Sidebar({ place, open }: { place: string; open: number }) {
   return (
     <nav class="sidebar" aria-label="Main">
       <div class="brand">
-        <img src={logo} alt="" width={24} height={24} />
+        <span class="logo" />
         Wicket
         {inDemo.value && <Badge>Demo</Badge>}
       </div>

@@ -1,6 +1,4 @@
 import type { ComponentChildren } from "preact";
-// Inlined, since a panel also stands when the host has gone.
-import logo from "../logo.svg?inline";
 
 interface Props {
   title: string;
@@ -16,7 +14,7 @@ export function Panel({ title, about, step, wide, children }: Props) {
   return (
     <main class={wide ? "panel wide" : "panel"}>
       <header>
-        <img src={logo} alt="Wicket" width={48} height={48} />
+        <span class="logo" role="img" aria-label="Wicket" />
         {step && <p class="caption">{step}</p>}
         <h1>{title}</h1>
         {about && <p class="muted">{about}</p>}
