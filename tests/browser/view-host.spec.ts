@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { button, field, givePassphrase, rows, visit } from "./support/screens";
 import { guestOf, sharedScene } from "./support/views";
-import { passphrase } from "./support/wicket";
 
 const scene = sharedScene((scene) => scene.addViewServer("alpha"));
 const offer = () => scene().page.getByRole("region", { name: "Request from the view of alpha" });
@@ -115,15 +114,11 @@ test("many held calls leave the owner a connection to answer by, and go with the
 });
 
 test("a link opens only once the owner has seen its real address", async () => {
-  const { page, wicket } = scene();
+  const { wicket } = scene();
   const opened = join(wicket.folder, "opened");
   const browser = ["/bin/sh", "-c", `echo "$0" >> ${opened}`];
-  const opening = page.waitForRequest("**/api/view.open");
+  await scene().api("settings.set", { browser }, { proved: true });
   const guest = await scene().open("alpha", "show");
-  const headers = { Authorization: (await opening).headers().authorization ?? "" };
-  const data = { input: { browser }, factor: { kind: "passphrase", secret: passphrase } };
-  const set = await page.request.post(new URL("/api/settings.set", page.url()).href, { headers, data });
-  expect(await set.text()).not.toContain("error");
   const link = (url: string) => guest.ask("ui/open-link", { url });
 
   for (const url of ["file:///etc/passwd", "javascript:1", "https://bank.example@other.example/", "nonsense"]) {

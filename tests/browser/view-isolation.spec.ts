@@ -3,22 +3,11 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, type Locator, type Page, test } from "@playwright/test";
-import { button, field, signIn } from "./support/screens";
-import { guestOf, sharedScene, viewServer } from "./support/views";
+import { expect, type Page, test } from "@playwright/test";
+import { button, field } from "./support/screens";
+import { guestOf, sharedScene, uncovered, viewServer } from "./support/views";
 
 const scene = sharedScene((scene) => Promise.all(["alpha", "beta"].map((name) => scene.addViewServer(name))));
-
-/** Whether a click at its corners and its middle would reach the element. */
-function uncovered(element: Locator): Promise<boolean> {
-  return element.evaluate((it) => {
-    it.scrollIntoView({ block: "nearest" });
-    const { left, right, top, bottom } = it.getBoundingClientRect();
-    const across = [left + 12, (left + right) / 2, right - 12];
-    const down = [top + 12, (top + bottom) / 2, bottom - 12];
-    return across.every((x) => down.every((y) => it.contains(document.elementFromPoint(x, y))));
-  });
-}
 
 async function probe({ page: free }: { page: Page }) {
   const { page } = scene();
@@ -67,7 +56,7 @@ test("a view reaches the domains that were reviewed, and the host names them", a
 
   await scene().wicket.run(["server", "add", "fresh", "--", ...viewServer(scene().wicket, "fresh")]);
   for (const screen of ["alpha", "fresh/review"]) {
-    await page.evaluate((hash) => location.assign(hash), `#/servers/${screen}`);
+    await scene().go(`#/servers/${screen}`);
     await expect(page.getByRole("heading", { level: 1 })).toContainText(screen.slice(0, 5));
     await expect(page.getByText("Its view asks to reach")).toContainText("https://api.example.com");
   }
@@ -134,12 +123,7 @@ test("a view that takes the keyboard from a confirmation is closed, and the keyb
   await expect(guest.draft).toHaveValue("mine");
 
   await secret.click();
-  await guest.frame.evaluate(() => {
-    setInterval(() => {
-      window.focus();
-      document.querySelector("input")?.focus();
-    }, 20);
-  });
+  await guest.takeKeyboard();
   await expect(page.getByText("took the keyboard")).toBeVisible();
   await expect(page.locator("iframe")).toHaveCount(0);
   await page.keyboard.type("typed");
@@ -149,15 +133,13 @@ test("a view that takes the keyboard from a confirmation is closed, and the keyb
 
 // A browser keeps less apart within one site, and gives a frame storage even where it blocks third parties'.
 test.describe("with the page on the views' own site", () => {
-  test.beforeAll(() => signIn(scene().page, new URL(scene().page.url()).origin.replace("localhost", "127.0.0.1")));
+  test.beforeAll(() => scene().signIn(new URL(scene().page.url()).origin.replace("localhost", "127.0.0.1")));
 
   test("a view still reaches nothing", probe);
 
   test("a view is never sent the token, and the page hears it only through its relay", async () => {
-    const { page } = scene();
-    const opening = page.waitForRequest("**/api/view.open");
     const guest = await scene().open("alpha", "show");
-    const token = (await opening).headers().authorization?.replace("Bearer ", "") ?? "";
+    const token = scene().authorization.replace("Bearer ", "");
     const known = await guest.frame.evaluate(() =>
       JSON.stringify([
         view,

@@ -2,9 +2,9 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Frame, type Page, test } from "@playwright/test";
-import { button, rows, signIn, visit } from "./screens";
-import { type Caller, Wicket } from "./wicket";
+import { expect, type Frame, type Locator, type Page, test } from "@playwright/test";
+import { button, heading, rows, signIn, visit } from "./screens";
+import { type Caller, passphrase, Wicket } from "./wicket";
 
 /** The command line of a server with test views. */
 export function viewServer(wicket: Wicket, name: string): string[] {
@@ -15,11 +15,32 @@ export class Scene {
   readonly wicket = new Wicket();
   page!: Page;
   client!: Caller;
+  /** The page's own. */
+  authorization = "";
 
   /** Starts the host, signs in, and connects a client that renders no views. */
   async start(client = "terminal") {
-    await signIn(this.page, await this.wicket.serve());
+    await this.signIn(await this.wicket.serve());
     this.client = await this.wicket.addClient(client);
+  }
+
+  async signIn(address: string) {
+    const [events] = await Promise.all([this.page.waitForRequest("**/api/events"), signIn(this.page, address)]);
+    this.authorization = events.headers().authorization ?? "";
+  }
+
+  /** Runs an operation in the page's session, which is far cheaper than a command or a screen. */
+  async api(name: string, input: object, { proved = false } = {}) {
+    const factor = proved ? { kind: "passphrase", secret: passphrase } : undefined;
+    const request = { headers: { Authorization: this.authorization }, data: { input, factor } };
+    const reply = await this.page.request.post(new URL(`/api/${name}`, this.page.url()).href, request);
+    const { result, error } = await reply.json();
+    expect(error, name).toBeUndefined();
+    return result;
+  }
+
+  go(hash: string) {
+    return this.page.evaluate((hash) => location.assign(hash), hash);
   }
 
   addViewServer(name: string) {
@@ -44,14 +65,17 @@ export class Scene {
   async open(server: string, tool: string, values = {}): Promise<Guest> {
     const { isError, text } = await this.client.call(`${server}__${tool}`, values);
     expect(isError, text).toBe(false);
-    await this.fromActivity(server, tool);
+    const records: { seq: number; tool: string }[] = await this.api("record.list", { server, limit: 20 });
+    const seq = records.find((record) => record.tool === tool)?.seq;
+    await this.go(`#/activity/${seq}`);
+    await heading(this.page, `View of record ${seq}`).waitFor();
     return guestOf(this.page);
   }
 
   /** Calls a tool in the console. */
   async run(server: string, tool: string) {
     await visit(this.page, "Servers");
-    await this.page.evaluate((hash) => location.assign(hash), `#/servers/${server}/console/${tool}`);
+    await this.go(`#/servers/${server}/console/${tool}`);
     await button(this.page, "Run").click();
   }
 }
@@ -89,6 +113,17 @@ export async function guestOf(page: Page): Promise<Guest> {
   return new Guest(frame);
 }
 
+/** Whether a click at its corners and its middle would reach the element. */
+export function uncovered(element: Locator): Promise<boolean> {
+  return element.evaluate((it) => {
+    it.scrollIntoView({ block: "nearest" });
+    const { left, right, top, bottom } = it.getBoundingClientRect();
+    const across = [left + 12, (left + right) / 2, right - 12];
+    const down = [top + 12, (top + bottom) / 2, bottom - 12];
+    return across.every((x) => down.every((y) => it.contains(document.elementFromPoint(x, y))));
+  });
+}
+
 /** A view on screen. The methods that speak the protocol are for view.js. */
 export class Guest {
   constructor(readonly frame: Frame) {}
@@ -122,6 +157,15 @@ export class Guest {
   async context() {
     const changes = await this.heard("ui/notifications/host-context-changed");
     return Object.assign(await this.frame.evaluate(() => view.host.hostContext), ...changes);
+  }
+
+  takeKeyboard() {
+    return this.frame.evaluate(() => {
+      setInterval(() => {
+        window.focus();
+        document.querySelector("input")?.focus();
+      }, 20);
+    });
   }
 
   async expectMode(mode: string) {
