@@ -28,7 +28,7 @@ UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -
 
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
-.PHONY: build desktop frontend icons peers test test-model $(CHECKS) setup-desktop setup-test
+.PHONY: bench build desktop frontend icons peers test test-model $(CHECKS) setup-desktop setup-test
 
 build: setup-desktop
 	go build -tags $(TAGS) -o build/bin/wicket .
@@ -102,6 +102,15 @@ $(GGUF): tests/model/convert.py tests/model/requirements.txt
 	python3 -m venv $(TOOLS)/convert
 	$(TOOLS)/convert/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/model/requirements.txt
 	$(TOOLS)/convert/bin/python $< $(MODEL) $@
+
+# The peer listens on every interface, so the benchmarks get a network that has only loopback. BENCH picks some of them.
+BENCH ?= .
+PEER := $(TOOLS)/supergateway-4.0.0/node_modules/supergateway/dist/index.js
+bench: $(PEER)
+	PEER=$(PEER) unshare -rn sh -c 'ip link set lo up && go test ./tests/bench -timeout 30m -bench "$(BENCH)" -benchtime 1x'
+
+$(PEER):
+	npm install --prefix $(TOOLS)/supergateway-4.0.0 --no-audit --no-fund --ignore-scripts supergateway@4.0.0
 
 # Other people's servers and clients, and the conformance suite.
 peers: $(TEST_MODULES) $(PYTHON_PACKAGES)

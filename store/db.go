@@ -38,9 +38,9 @@ import (
 
 // The home's lock makes this the file's only connection, so SQLite can keep its
 // own lock and do without shared memory. secure_delete leaves nothing of a purged
-// entry or a replaced slot in free pages.
+// entry or a replaced slot in free pages. A checkpoint syncs, and holds up every call, so the log may grow to 16 MiB first.
 const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
-	"&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=trusted_schema(OFF)"
+	"&_pragma=wal_autocheckpoint(4000)&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=trusted_schema(OFF)"
 
 // A DB is an open database file. Its methods may be called concurrently.
 type DB struct {

@@ -46,6 +46,7 @@ type Chats struct {
 	vault    *store.Vault
 	headings store.Archive[Heading]
 	busy     sync.WaitGroup
+	indexing sync.Once
 
 	mu    sync.Mutex
 	open  map[string]*Chat
@@ -177,6 +178,9 @@ type indexed struct {
 func (cs *Chats) List(query string) (found []Heading, err error) {
 	headings, err := cs.headings.All()
 	words := strings.Fields(strings.ToLower(query))
+	if len(words) == 0 { // a search tends to follow a list, and the first has every chat to read
+		cs.indexing.Do(func() { go cs.List(ChatName) }) //nolint:errcheck // a real search reports it
+	}
 	for i := 0; err == nil && i < len(headings); i++ {
 		var text string
 		if len(words) > 0 {

@@ -111,6 +111,7 @@ func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	operation("List tools", "tool.list", nil, 9)
 	operation("List entries", "entry.list", nil, 9)
 	operation("List chats", "chat.list", nil, 9)
+	time.Sleep(time.Second) // in which the owner types
 	operation("Search chats, the first time", "chat.list", host.Query{Query: "invoice deadline"}, 1)
 	operation("Search chats", "chat.list", host.Query{Query: "release absent"}, 9)
 	operation("Activity", "record.list", store.Filter{Limit: 100}, 9)

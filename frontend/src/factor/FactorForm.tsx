@@ -1,6 +1,6 @@
 import { Fingerprint } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Options } from "../api/request";
 import type { FactorKind } from "../api/types";
 import { useT } from "../language/translate";
@@ -45,7 +45,8 @@ export function FactorForm({ factors, focus, also, onFactor, children }: Props) 
   useEffect(() => {
     if (chosen && !document.activeElement?.matches(":focus-visible")) input.current?.focus({ preventScroll: true });
   }, [chosen]);
-  useEffect(() => {
+  // Along with the error, and not a frame later, when the owner may have moved on to another field.
+  useLayoutEffect(() => {
     if (attempt.error) input.current?.select();
   }, [attempt.error]);
 
