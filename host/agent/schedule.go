@@ -34,6 +34,9 @@ type Schedule struct {
 
 const runMissed, skipMissed = "run", "skip"
 
+// The library's default needs both a day and a weekday to match, where cron takes either.
+var cronParser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom | cron.StepWildcard)
+
 var variable = regexp.MustCompile(`\{\{ *(\w*) *\}\}`)
 
 var layouts = map[string]string{"date": time.DateOnly, "time": "15:04", "weekday": "Monday"}
@@ -47,7 +50,7 @@ func (s Schedule) Complete() (Schedule, error) {
 		}
 	}
 	_, badZone := time.LoadLocation(s.Zone)
-	_, badCron := cron.ParseStandard(s.Cron)
+	_, badCron := cronParser.Parse(s.Cron)
 	switch {
 	case (s.Cron == "") == (s.Every == 0):
 		return s, errors.New("it needs either cron, such as \"0 9 * * 1-5\", or every, such as 30m")
@@ -81,7 +84,7 @@ func (s Schedule) Next(after time.Time) time.Time {
 	if s.Every != 0 {
 		return after.Add(time.Duration(s.Every)).UTC()
 	}
-	times, err := cron.ParseStandard("CRON_TZ=" + s.location().String() + " " + s.Cron)
+	times, err := cronParser.Parse("CRON_TZ=" + s.location().String() + " " + s.Cron)
 	if err != nil {
 		return time.Time{}
 	}

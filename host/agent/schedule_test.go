@@ -34,3 +34,16 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestADayAndAWeekdayEachCountAsInCron(t *testing.T) {
+	for line, want := range map[string]string{"0 9 6 * 5": "01-06 01-08 01-15", "0 9 */2 * 5": "01-15 01-29 02-05", "0 9 * * 5": "01-08 01-15 01-22"} {
+		var days []string
+		for at := got(time.Parse(time.RFC3339, midnight)); len(days) < 3; {
+			at = Schedule{Cron: line, Zone: "UTC"}.Next(at)
+			days = append(days, at.Format("01-02"))
+		}
+		if all := strings.Join(days, " "); all != want {
+			t.Errorf("%s runs on %s, want %s", line, all, want)
+		}
+	}
+}
