@@ -57,7 +57,7 @@ func (g *Gate) hold(ctx context.Context, p *passage) wire.Reply {
 			return reply
 		}
 		// The caller whose own attempt a grant has failed goes to the owner, so this cannot go on for ever.
-		if !repeat && h.confirmation.State() == confirm.Dispatched {
+		if state := h.confirmation.State(); !repeat && (state == confirm.Dispatched || state == confirm.Expired) {
 			tryGrants = false
 		}
 	}
