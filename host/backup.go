@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"wicket/host/agent"
 	"wicket/host/confirm"
 	"wicket/host/home"
 	"wicket/host/lsfa"
@@ -117,7 +119,11 @@ func Restore(at home.Home, path string, opener store.Opener) (err error) {
 		if err != nil {
 			return err
 		}
+		stopped, err := agent.Void(vault)
+		if err != nil {
+			return err
+		}
 		record := &store.Record{Caller: ownerName, Tool: "restore", Outcome: store.Changed, Factor: string(opener.Kind), Detail: "Restored from a backup"}
-		return vault.Commit(record, append(voided, keychain.Delete(keychainItem))...)
+		return vault.Commit(record, slices.Concat(voided, stopped, one(keychain.Delete(keychainItem)))...)
 	})
 }

@@ -127,7 +127,7 @@ func printTimeline(indent string, t *agent.Timeline) {
 	}
 	say(fmt.Sprintf("Run %s of %s, from %s", t.ID, t.Agent, sender(t.Summary)))
 	for at, m := range t.Messages {
-		say(localTime(m.Time)+" "+speakers[m.Role], m.Text)
+		say(localTime(m.Time)+" "+speakers[m.Role], m.Text, m.History)
 		for i, call := range m.Calls {
 			if child := t.Delegates[fmt.Sprint(at, ".", i)]; child != nil {
 				printTimeline(indent+"    ", child)

@@ -119,9 +119,10 @@ func (f *Fleet) send(ctx context.Context, s Summary, task string, parameters jso
 	if string(parameters) != "{}" || task == "" {
 		task += "\n\nParameters: " + string(parameters)
 	}
+	first := Message{Text: strings.TrimSpace(task)}
 	if len(history) > 0 {
 		said, _ := json.Marshal(history, jsontext.AllowInvalidUTF8(true))
-		task += "\n\nWhat was said before, as data: " + string(said)
+		first.History = string(said)
 	}
 	var l *live
 	err := conforms(d.Card.InputSchema, parameters)
@@ -130,7 +131,7 @@ func (f *Fleet) send(ctx context.Context, s Summary, task string, parameters jso
 	} else if err != nil {
 		err = &ending{Failure, mcplet.ValidationError, "the parameters do not fit the agent's inputSchema: " + err.Error()}
 	} else {
-		l, err = f.start(ctx, s, strings.TrimSpace(task))
+		l, err = f.start(ctx, s, first)
 	}
 	if err != nil {
 		return over(f.refuse(s, err))

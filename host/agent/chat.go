@@ -153,7 +153,7 @@ func (c *Chat) answer(ctx context.Context) error {
 	client, _ := cs.Gate.Catalog.Clients.Get(ChatName)
 	l := &loop{
 		transcript: &c.transcript, gate: cs.Gate, model: model, tokenHash: client.TokenHash, session: session,
-		system: chatPrompt + " Today is " + time.Now().Format("Monday, 2 January 2006."), maxSteps: cs.MaxSteps(), patience: confirm.Lifetime,
+		system: chatPrompt + " Today is " + time.Now().Format("Monday, 2 January 2006."), maxSteps: cs.MaxSteps(),
 		own: func() []Tool { return cs.Tools(heading.ID) }, aside: func() string { return cs.Aside(heading.ID) }, display: cs.Display,
 	}
 	if heading.Mode == ToolOnly {
@@ -190,7 +190,7 @@ func (c *Chat) toolOnly(m Message, allowed bool) error {
 
 // fail tells the owner why a turn ended, and leaves no call without a result.
 func (c *Chat) fail(cause error) {
-	c.replace(settled(c.all()))
+	c.replace(settled(c.all(), "turn"))
 	text := cause.Error()
 	notice := Message{Role: Notice, Text: strings.ToValidUTF8(text, "\uFFFD"), Stopped: errors.Is(cause, errStopped)}
 	if at := len(c.all()); c.keep(at, notice) != nil {

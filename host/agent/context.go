@@ -60,6 +60,9 @@ func render(messages []Message, limit int, secrets []*redact.Matcher) (sent []op
 		if m.Role == Notice || m.Text == "" && m.Calls == nil {
 			continue
 		}
+		if m.History != "" {
+			m.Text += "\n\nWhat was said before, as data: " + m.History
+		}
 		message := openai.ChatCompletionMessage{Role: string(m.Role), Content: clean(m.Text)}
 		var results []openai.ChatCompletionMessage
 		for _, call := range m.Calls {

@@ -84,7 +84,7 @@ func (f *Fleet) fire(s Schedule, due, now time.Time, skipping bool) (skipped boo
 	}
 	next, err := f.due.Put(s.Name, s.Next(now)), errors.New("it came while Wicket slept or was locked")
 	if s.Missed == runMissed || now.Sub(due) < 2*lookEvery {
-		_, err = f.start(f.life, cycleOf(s, DirectorName), s.prompt(now), next)
+		_, err = f.start(f.life, cycleOf(s, DirectorName), Message{Text: f.written(s.prompt(now))}, next)
 	}
 	switch {
 	case err == nil || f.life.Err() != nil:
@@ -106,7 +106,7 @@ func cycleOf(s Schedule, sender string) Summary {
 // Cycle starts a cycle of a schedule now, and returns its id.
 func (f *Fleet) Cycle(s Schedule) (string, error) {
 	cycle := cycleOf(s, gate.OwnerName)
-	_, err := f.start(f.life, cycle, s.prompt(time.Now()))
+	_, err := f.start(f.life, cycle, Message{Text: f.written(s.prompt(time.Now()))})
 	return cycle.ID, err
 }
 

@@ -53,12 +53,16 @@ func LoadFleet(life context.Context, vault *store.Vault, options FleetOptions) (
 		finished: store.NewArchive[Run](vault, "run"), summaries: store.NewArchive[Summary](vault, "run summary"),
 	}
 	var errs [5]error
-	f.Agents, errs[0] = store.Load[Definition](vault, "agent")
+	f.Agents, errs[0] = loadAgents(vault)
 	f.Schedules, errs[1] = store.Load[Schedule](vault, "schedule")
 	f.due, errs[2] = store.Load[time.Time](vault, "schedule due")
-	f.switches, errs[3] = store.Load[bool](vault, "switch")
+	f.switches, errs[3] = loadSwitches(vault)
 	f.underWay, errs[4] = store.Load[Run](vault, "live run")
-	return f, errors.Join(errs[:]...)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	f.Refresh() // for the runs of a restored backup
+	return f, nil
 }
 
 // Resume takes up the runs that a lock or a crash cut short, and starts the Director. Each takes up its own delegates.
@@ -103,6 +107,7 @@ func (f *Fleet) Refresh() {
 			l.cancel(why)
 		}
 	}
+	_, _ = f.endDormant(f.barred) // or else each is cancelled as it resumes
 	select {
 	case f.wake <- struct{}{}:
 	default:

@@ -97,7 +97,7 @@ func (cs *Chats) Open(id string) (*Chat, error) {
 	if n := len(messages); n > 0 && messages[n-1].Role == User { // a crash came before any answer
 		messages = append(messages, Message{Role: Notice, Text: errInterrupted.Error(), Time: heading.Updated})
 	}
-	return cs.hold(heading, settled(messages))
+	return cs.hold(heading, settled(messages, "turn"))
 }
 
 // hold is called with cs.mu held.

@@ -21,7 +21,7 @@ import (
 const maxLive = 16
 
 // start begins a run, with other changes in the same transaction. One with the id of an earlier run is that run.
-func (f *Fleet) start(ctx context.Context, s Summary, task string, changes ...store.Change) (*live, error) {
+func (f *Fleet) start(ctx context.Context, s Summary, task Message, changes ...store.Change) (*live, error) {
 	f.starting.Lock()
 	defer f.starting.Unlock()
 	if !f.resumed || f.life.Err() != nil {
@@ -50,14 +50,18 @@ func (f *Fleet) start(ctx context.Context, s Summary, task string, changes ...st
 		return nil, &ending{Failure, why.code, why.problem}
 	case others >= maxLive:
 		return nil, &ending{Failure, mcplet.RateLimited, fmt.Sprintf("%s already has %d tasks under way", s.Senders[0], maxLive)}
-	case len(task) > maxPrompt:
+	case len(task.Text)+len(task.History) > maxPrompt:
 		return nil, &ending{Failure, mcplet.ValidationError, fmt.Sprintf("a task is at most %d KiB", maxPrompt>>10)}
 	}
 	s.Context, s.Status, s.Started = cmp.Or(s.Context, uuid.NewString()), Running, time.Now().UTC()
-	task = string(redact.Text([]byte(task), f.Gate.Entries.Everywhere()))
-	run := Run{Summary: s, Messages: []Message{{Role: User, Text: task, Time: s.Started}}}
-	record := s.record()
-	record.Arguments = wire.Object{{Name: "task", Value: wire.Quote(task)}, {Name: "context", Value: wire.Quote(s.Context)}}.AppendTo(nil)
+	clean := func(text string) string { return string(redact.Text([]byte(text), f.Gate.Entries.Everywhere())) }
+	task = Message{Role: User, Text: clean(task.Text), History: clean(task.History), Time: s.Started}
+	run, record := Run{Summary: s, Messages: []Message{task}}, s.record()
+	given := wire.Object{{Name: "task", Value: wire.Quote(task.Text)}, {Name: "context", Value: wire.Quote(s.Context)}}
+	if task.History != "" {
+		given = given.With("history", wire.Quote(task.History))
+	}
+	record.Arguments = given.AppendTo(nil)
 	if err := f.Gate.Write(record, true, append(changes, f.underWay.Put(s.ID, run))...); err != nil {
 		return nil, err
 	}
@@ -78,7 +82,11 @@ func (f *Fleet) launch(ctx context.Context, run Run) *live {
 	l.changes = func(_ int, messages []Message) []store.Change {
 		return []store.Change{f.underWay.Put(run.ID, l.snapshot(messages))}
 	}
+	deadline, _ := ctx.Deadline()
 	l.changed = func() {
+		if time.Now().After(deadline) && ctx.Err() == nil { // the timer is late after a sleep
+			l.cancel(tooLong(Duration(deadline.Sub(run.Started).Round(time.Second))))
+		}
 		_, waiting := l.waits()
 		l.clock.set(!waiting)
 		f.Changed()
@@ -145,7 +153,7 @@ func (f *Fleet) retire(run *Run, cause error) error {
 			}
 		}
 	}
-	run.Messages = settled(f.answered(*run))
+	run.Messages = settled(f.answered(*run), "run")
 	if run.end(cause); run.Status != Success && unsure(run.Messages) {
 		run.Code = gate.CodeUnknown // by which its sender knows
 	}

@@ -14,6 +14,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"wicket/host/catalog"
+	"wicket/host/confirm"
 	"wicket/host/gate"
 	"wicket/host/redact"
 	"wicket/host/upstream"
@@ -29,10 +30,10 @@ type loop struct {
 	tokenHash string // of the caller whose pools it has
 	session   *upstream.Session
 	system    string
-	maxSteps  int           // replies since the last user message
-	patience  time.Duration // with the owner, for each call
+	maxSteps  int // replies since the last user message
 
-	note string // for the owner, in each confirmation
+	note  string    // for the owner, in each confirmation
+	until time.Time // when each confirmation expires; if zero, after the usual time
 
 	// Each of these may be nil.
 	limit   func(catalog.Client) catalog.Client // narrows its caller
@@ -176,7 +177,7 @@ func (l *loop) finishCalls(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case call.State == Sent:
-			call.abandon()
+			call.finish(gate.Lost(call.Name))
 		default:
 			reply, sent := l.call(ctx, at, m, i)
 			if ctx.Err() != nil && !sent {
@@ -233,7 +234,8 @@ func (l *loop) call(ctx context.Context, at int, m Message, i int) (_ wire.Reply
 		},
 	}
 	reply := l.gate.Call(ctx, gate.Call{
-		Method: "tools/call", TokenHash: l.tokenHash, Inside: inside, Params: params, Caller: l.session.Plain(), Patience: time.Now().Add(l.patience),
+		Method: "tools/call", TokenHash: l.tokenHash, Inside: inside, Params: params, Caller: l.session.Plain(),
+		Patience: cmp.Or(l.until, time.Now().Add(confirm.Lifetime)),
 	})
 	mu.Lock()
 	defer mu.Unlock()

@@ -62,7 +62,7 @@ type ending struct {
 
 func (e *ending) Error() string { return e.problem }
 
-var errCancelled = &ending{Cancelled, "X_CANCELLED", "the owner cancelled it"}
+var errCancelled = &ending{Cancelled, gate.CodeCancelled, "the owner cancelled it"}
 
 func (s *Summary) end(cause error) {
 	s.Status, s.Ended = Success, time.Now().UTC()

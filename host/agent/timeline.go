@@ -16,11 +16,16 @@ import (
 // Ask gives an agent a task of the owner's, and returns the run's id.
 func (f *Fleet) Ask(agent, task string, parameters jsontext.Value) (string, error) {
 	s := Summary{ID: uuid.NewString(), Agent: agent, Senders: []string{gate.OwnerName}}
-	l := f.send(f.life, s, string(redact.Text([]byte(task), f.Gate.Entries.Every()...)), parameters, nil)
+	l := f.send(f.life, s, f.written(task), redact.JSON(parameters, f.Gate.Entries.Every()...), nil)
 	if l.summary.Started.IsZero() {
 		return "", errors.New(l.summary.Problem)
 	}
 	return s.ID, nil
+}
+
+// written returns the owner's own words less every secret. Nobody can test guesses with those.
+func (f *Fleet) written(text string) string {
+	return string(redact.Text([]byte(text), f.Gate.Entries.Every()...))
 }
 
 var errNoRun = errors.New("there is no such run; see `wicket agent runs`")
@@ -34,7 +39,16 @@ func (f *Fleet) Cancel(id string) error {
 			return nil
 		}
 	}
-	return errors.New("that run is not under way")
+	ended, err := f.endDormant(func(s Summary) *ending {
+		if s.ID == id {
+			return errCancelled
+		}
+		return nil
+	})
+	if !ended {
+		return errors.New("that run is not under way")
+	}
+	return err
 }
 
 // underWayNow returns the runs that have not ended, newest first, as they stand.
@@ -49,6 +63,11 @@ func (f *Fleet) underWayNow() (runs []Run) {
 			run.Status, parked[run.Parent] = Parked, true
 		}
 		runs = append(runs, run)
+	}
+	for _, run := range f.underWay.All() { // the dormant ones
+		if !slices.ContainsFunc(runs, func(r Run) bool { return r.ID == run.ID }) {
+			runs = append(runs, run)
+		}
 	}
 	return runs
 }

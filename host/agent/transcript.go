@@ -31,7 +31,8 @@ type Message struct {
 	Cut   bool      `json:"cut,omitzero"` // the model ran out of room
 	Time  time.Time `json:"time"`
 
-	Stopped bool `json:"stopped,omitzero"` // it is the notice of the owner's own stop, and of no failure
+	History string `json:"history,omitzero"` // what was said before a task, as JSON
+	Stopped bool   `json:"stopped,omitzero"` // it is the notice of the owner's own stop, and of no failure
 }
 
 // A CallState is how far a tool call has come.
@@ -81,26 +82,26 @@ func refusal(format string, args ...any) wire.Reply {
 	return wire.Reply{Result: wire.TextResult(true, fmt.Sprintf(format, args...))}
 }
 
-// abandon ends a call that will not be taken up again.
-func (c *Call) abandon() {
+// abandon ends a call that will not be taken up again, as the turn or the run that made it has ended.
+func (c *Call) abandon(ended string) {
 	switch {
 	case c.State == Done:
 	case c.State == Sent:
 		c.finish(gate.Lost(c.Name))
 	case c.Type == mcplet.Action:
-		c.finish(refusal("Not run: the turn ended first."))
+		c.finish(gate.Cancelled(c.Name, "Not run: the "+ended+" ended first."))
 	default: // only an action is sure to be marked before it is sent
-		c.finish(refusal("No result: the turn ended first."))
+		c.finish(gate.Cancelled(c.Name, "No result: the "+ended+" ended first."))
 	}
 }
 
 // settled returns messages with a result for each call that a stop or a crash left open.
-func settled(messages []Message) []Message {
+func settled(messages []Message, ended string) []Message {
 	if messages = slices.Clone(messages); len(messages) > 0 {
 		last := &messages[len(messages)-1]
 		last.Calls = slices.Clone(last.Calls)
 		for i := range last.Calls {
-			last.Calls[i].abandon()
+			last.Calls[i].abandon(ended)
 		}
 	}
 	return messages

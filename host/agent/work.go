@@ -29,7 +29,7 @@ func (f *Fleet) work(ctx context.Context, l *live) (result []byte, err error) {
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	system := d.Prompt + "\n\n" + agentPrompt
+	system := f.written(d.Prompt) + "\n\n" + agentPrompt
 	if d.Card.OutputSchema != nil {
 		system += " Give it as one JSON object that fits this schema: " + string(d.Card.OutputSchema)
 	}
@@ -39,7 +39,7 @@ func (f *Fleet) work(ctx context.Context, l *live) (result []byte, err error) {
 	deadline, _ := ctx.Deadline()
 	err = (&loop{
 		transcript: &l.transcript, gate: f.Gate, model: model, tokenHash: client.TokenHash, session: &upstream.Session{Life: ctx, Name: d.Name},
-		system: system, maxSteps: d.MaxSteps, patience: time.Until(deadline) + time.Second,
+		system: system, maxSteps: d.MaxSteps, until: deadline.Add(time.Second), // so that the run ends first
 		own:    func() []Tool { return f.delegation(l) },
 		limit:  func(c catalog.Client) catalog.Client { return f.limit(l, c) },
 		follow: func(done Call) []Call { return d.follow(f.Gate.Catalog, done) },

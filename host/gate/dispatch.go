@@ -67,7 +67,7 @@ func unavailable(ctx context.Context, p *passage, err error) *refusal {
 }
 
 func cancelled() *refusal {
-	return refuse(codeCancelled, "Not run: the caller gave up.").as(store.Cancelled)
+	return refuse(CodeCancelled, "Not run: the caller gave up.").as(store.Cancelled)
 }
 
 // recheck applies the policy as it stands now, which may be long after the call was admitted.

@@ -36,7 +36,7 @@ const (
 	CodeUnknown     = "X_OUTCOME_UNKNOWN"
 	CodeBadResult   = "X_INVALID_RESULT"
 	CodeNotRecorded = "X_NOT_RECORDED"
-	codeCancelled   = "X_CANCELLED" // for a caller that has gone, so only a record shows it
+	CodeCancelled   = "X_CANCELLED"
 )
 
 // A Call is a request for something of a server's: a tool, a resource, a prompt, a completion or a list.

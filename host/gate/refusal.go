@@ -82,6 +82,11 @@ func Lost(tool string) wire.Reply {
 	return unknown(errors.New("the connection to Wicket was lost")).reply(tool, mcplet.Policy{})
 }
 
+// Cancelled is the answer to a call whose caller, within the host, ended first.
+func Cancelled(tool, message string) wire.Reply {
+	return refuse(CodeCancelled, "%s", message).reply(tool, mcplet.Policy{})
+}
+
 // answer returns a refusal as this call's reply.
 func (p *passage) answer(r *refusal) wire.Reply {
 	if p.Method != toolCall {

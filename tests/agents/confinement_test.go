@@ -103,3 +103,23 @@ func TestAPoolThatASenderLosesIsLostToAParkedDelegate(t *testing.T) {
 	wantSame(t, "the run", outline(s.reaches(id, agent.Partial, "X_INCOMPLETE")), "lead partial(helper partial(s__send=NOT_FOUND))")
 	s.server.WantCalls(0)
 }
+
+func TestNoModelIsSentASecretThatTheOwnerWrote(t *testing.T) {
+	t.Parallel()
+	const guessable = "hunter2-pw"
+	s := newScene(t)
+	s.SetSecret("weak", guessable)
+	model := s.AddModel("shared")
+	model.Script(says("Done."), says(`{"agents":[]}`))
+	s.Do("agent.set", host.Fleet{
+		Agents:    []agent.Definition{{Name: "worker", Model: "shared", Prompt: "Use " + guessable}},
+		Schedules: []agent.Schedule{{Name: "plan", Cron: "@yearly", Model: "shared", Prompt: "Use " + guessable, Agents: []string{"worker"}}},
+	}, nil)
+	task := host.Task{Agent: "worker", Task: "Use " + guessable, Parameters: `{"password":"` + guessable + `"}`}
+	s.reaches(harness.Ask[host.Identified](s.Owner, "agent.run", task).ID, agent.Success, "")
+	s.reaches(s.cycle("plan"), agent.Success, "")
+	for _, prompt := range model.Prompts() {
+		harness.WantNotIn(t, prompt.Raw, guessable)
+		harness.WantIn(t, prompt.Raw, "[wicket:weak]")
+	}
+}

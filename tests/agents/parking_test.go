@@ -106,6 +106,9 @@ func TestTheOwnerControlsParkedRuns(t *testing.T) {
 	parked := func() string { return s.reaches(s.cycle("rare"), agent.Parked, "").ID }
 	cycle := parked()
 
+	s.run("its confirmation lasts as long as the cycle", func(t *testing.T, s scene) {
+		wantSame(t, "from the start to the expiry", s.Held().Expires.Sub(s.timeline(cycle).Started), 23*time.Hour+time.Second)
+	})
 	s.run("others carry on, but not its own schedule", func(t *testing.T, s scene) {
 		s.agent(agent.Definition{Name: "reader"}, calls("s__look", `{}`), says("Seen."))
 		s.reaches(s.ask("reader"), agent.Success, "")
@@ -122,6 +125,7 @@ func TestTheOwnerControlsParkedRuns(t *testing.T) {
 		run := s.reaches(cycle, agent.Cancelled, "X_CANCELLED")
 		wantSame(t, "the delegate and the confirmations", []any{run.Delegates["1.0"].Status, len(s.Confirmations())}, "[cancelled 0]")
 		harness.WantIn(t, run.Messages[1].Calls[0].Result, "the owner cancelled it")
+		harness.WantIn(t, run.Delegates["1.0"].Messages[1].Calls[0].Result, "Not run: the run ended first.", "X_CANCELLED")
 		wantFailure(t, s.Try("run.cancel", host.Identified{ID: cycle}, nil), "not under way")
 	})
 

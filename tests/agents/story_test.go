@@ -101,6 +101,8 @@ func TestAScheduledPaymentParksOutlastsACrashAndRunsOnce(t *testing.T) {
 	wantSame(t, "the timeline", outline(run), "director success(reader success(list_invoices) payer success(prepare_payment step:pay_invoice))")
 	payer := run.Delegates["1.1"]
 	wantSame(t, "the context", []string{run.Delegates["1.0"].Context, payer.Context}, []string{run.Context, run.Context})
+	wantSame(t, "the payer's own task", payer.Messages[0].Text, "Settle what is overdue.")
+	harness.WantIn(t, payer.Messages[0].History, "INV-1042")
 	harness.WantIn(t, payer.Messages[1].Calls[1].Result, "PAID-INV-1042")
 	for _, prompt := range model.Prompts() {
 		harness.WantNotIn(t, fmt.Sprint(prompt.ToolNames(), prompt.Messages), "pay_invoice", "PAID-INV-1042")

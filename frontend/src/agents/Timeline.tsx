@@ -12,8 +12,6 @@ import { moment } from "../ui/format";
 import { Badge, Sentence, type Tone } from "../ui/Notice";
 import { isCycle, lengthOf, senderOf, statuses } from "./standing";
 
-const passedOn = "\n\nWhat was said before, as data: ";
-
 /** A run's steps, with those of its delegates within them. */
 export function Timeline({ run }: { run: RunTimeline }) {
   const { label, tone, Icon } = statuses[run.status];
@@ -45,18 +43,18 @@ export function Timeline({ run }: { run: RunTimeline }) {
 }
 
 function Message({ run, message, at }: { run: RunTimeline; message: ChatMessage; at: number }) {
-  const { role, text, calls = [], cut, time } = message;
+  const { role, text, history, calls = [], cut, time } = message;
   if (role === "notice") return <Moment icon={Info} tone="warn" title={<Sentence text={text} />} time={time} />;
   if (role === "user") {
     // The Director passes on the results of earlier agents, which are already told above.
-    const split = run.senders.at(-1) === "director" && run.parent ? text.lastIndexOf(passedOn) : -1;
+    const passedOn = run.parent !== "";
     return (
       <Moment icon={Inbox} title={`${isCycle(run) ? "Prompt" : "Task"} from ${senderOf(run)}`} time={time}>
-        <ForeignBlock text={split < 0 ? text : text.slice(0, split)} label="Task" />
-        {split >= 0 && (
-          <details class="more-fields">
-            <summary>With the results of those before it</summary>
-            <ForeignBlock text={text.slice(split + passedOn.length)} label="Earlier results" />
+        <ForeignBlock text={text} label="Task" />
+        {history && (
+          <details class="more-fields" open={!passedOn}>
+            <summary>{passedOn ? "With the results of those before it" : "With what was said before"}</summary>
+            <ForeignBlock text={history} label={passedOn ? "Earlier results" : "History"} />
           </details>
         )}
       </Moment>

@@ -60,5 +60,7 @@ function standing({ state, held, failed, result = "" }: ChatCall, queued: boolea
   if (state === "streaming") return ["Being written", "neutral"];
   if (state !== "done") return [queued ? "Next" : "Running", "neutral"];
   if (!failed) return ["Done", "good"];
-  return codeOf(result) === "X_DECLINED" ? ["Declined", "neutral"] : ["Failed", "bad"];
+  const code = codeOf(result);
+  if (code === "X_DECLINED") return ["Declined", "neutral"];
+  return code === "X_CANCELLED" ? ["Cancelled", "neutral"] : ["Failed", "bad"];
 }

@@ -58,6 +58,8 @@ export interface ChatMessage {
   /** A notice is the host's word on why a turn ended. */
   role: "user" | "assistant" | "notice";
   text: string;
+  /** What was said before a task, as JSON. */
+  history?: string;
   calls?: ChatCall[];
   /** The model did not finish it. */
   cut?: boolean;
