@@ -106,7 +106,7 @@ $(GGUF): tests/model/convert.py tests/model/requirements.txt
 # The peer listens on every interface, so the benchmarks get a network that has only loopback. BENCH picks some of them.
 BENCH ?= .
 PEER := $(TOOLS)/supergateway-4.0.0/node_modules/supergateway/dist/index.js
-bench: $(PEER)
+bench: setup-test $(PEER)
 	PEER=$(PEER) unshare -rn sh -c 'ip link set lo up && go test ./tests/bench -timeout 30m -bench "$(BENCH)" -benchtime 1x'
 
 $(PEER):

@@ -50,9 +50,9 @@ func loads() []load {
 }
 
 // program builds one of the benchmark's own.
-func program(b *testing.B, name string) string {
+func program(b *testing.B, name string, flags ...string) string {
 	path := filepath.Join(b.TempDir(), name)
-	if said, err := exec.Command("go", "build", "-o", path, "./"+name).CombinedOutput(); err != nil {
+	if said, err := exec.Command("go", append(append([]string{"build", "-o", path}, flags...), "./"+name)...).CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, said)
 	}
 	return path

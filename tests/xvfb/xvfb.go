@@ -41,7 +41,7 @@ func Start(t testing.TB) *Display {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(home) })
 
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", home)
 	var stderr bytes.Buffer
 	server.Stderr = &stderr
 	stdout, err := server.StdoutPipe()
