@@ -4,4 +4,4 @@ package desktop
 
 // confine has nothing to call here: Wails keeps these systems' webviews to itself.
 // The page's CSP and its views' sandbox are what keep frames off Wails' origin.
-func confine() {}
+func confine(string) (loading bool) { return false }

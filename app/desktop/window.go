@@ -86,6 +86,7 @@ func Run(ctx context.Context, o Options) (err error) {
 		Linux: &linux.Options{ProgramName: "wicket", Icon: icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 
 		OnStartup: func(app context.Context) {
+			w.loading.Store(confine(o.URL))
 			context.AfterFunc(ctx, func() { wailsruntime.Quit(app) })
 		},
 		OnDomReady: func(app context.Context) {
@@ -99,6 +100,7 @@ type window struct {
 	app      context.Context // Wails' handle on the window; set before started is closed
 	notices  chan notice
 	started  chan struct{} // closed once the event loop is known to run
+	loading  atomic.Bool   // the host's page is on its way already
 	quitting atomic.Bool
 }
 
@@ -106,9 +108,10 @@ type window struct {
 func (w *window) start(ctx, app context.Context, o Options) {
 	w.app = app
 	close(w.started)
-	confine()
-	target, _ := json.Marshal(o.URL) // a string always encodes
-	wailsruntime.WindowExecJS(app, "location.replace("+string(target)+")")
+	if !w.loading.Load() {
+		target, _ := json.Marshal(o.URL) // a string always encodes
+		wailsruntime.WindowExecJS(app, "location.replace("+string(target)+")")
+	}
 	go w.deliverNotices(ctx)
 	if o.Ready != nil {
 		go o.Ready(w)

@@ -19,7 +19,10 @@ func Pages(mux *http.ServeMux, files fs.FS, path, page string, frames bool) {
 		if w.Header().Set("Content-Security-Policy", policy); frames {
 			w.Header().Set("Content-Security-Policy", policy+"; frame-src http://"+r.Host+FramesPath)
 		}
-		w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+		// This costs a second web process. Nothing can have opened the window, and no site can give a browser its name.
+		if !strings.Contains(r.UserAgent(), "wails.io") {
+			w.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+		}
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("X-Content-Type-Options", "nosniff")

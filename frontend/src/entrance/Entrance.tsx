@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { request } from "../api/request";
 import type { Status } from "../api/types";
 import { Welcome } from "../demo/Welcome";
@@ -37,7 +37,8 @@ export function Entrance() {
 /** Polls the status while the page is in view: there are no events without a session. */
 function useStatus() {
   const [state, setState] = useState<{ status?: Status; unreachable?: boolean }>({});
-  useEffect(() => {
+  // It asks before the first paint, which the first screen would otherwise wait for.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     let timer: number;
     async function poll() {
