@@ -32,7 +32,7 @@ type desk struct {
 
 func openDesk(t *testing.T) desk {
 	d := desk{display: xvfb.Start(t), Wicket: harness.Prepared(t)}
-	d.Binary = build(t)
+	d.Binary = harness.Binary(t, tags)
 	d.Command("--home", d.Home).With(d.display.Env()...).With("WICKET_PASSPHRASE_FILE=").Start()
 	d.window = d.display.Window("Wicket")
 	d.window.Focus()

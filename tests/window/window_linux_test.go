@@ -5,7 +5,6 @@ package window
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -18,15 +17,7 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m) }
 
-// build leaves the race detector out, which Wails' own signal handler would trip.
-func build(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "wicket")
-	cmd := exec.Command("go", "build", "-race=false", "-buildvcs=false", "-tags=desktop,production,webkit2_41", "-o", path, "wicket")
-	if said, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("building wicket: %v\n%s", err, said)
-	}
-	return path
-}
+const tags = "desktop,production,webkit2_41"
 
 // answer types a secret into whichever field has the focus. Nothing outside the window can
 // tell when the page has drawn that field, so it types again, over the old text, until done.
@@ -53,9 +44,10 @@ func TestTheOwnerUnlocksAndConfirmsInTheWindow(t *testing.T) {
 	token := w.AddClient("editor")
 	w.Stop()
 
-	w.Binary = build(t)
+	w.Binary = harness.Binary(t, tags)
 	open := func() *harness.Command {
-		return w.Command("--home", w.Home).With(display.Env()...).With("WICKET_PASSPHRASE_FILE=")
+		// This test ends with a signal, and Wails' own handler for that would trip the race detector.
+		return w.Command("--home", w.Home).With(display.Env()...).With("WICKET_PASSPHRASE_FILE=", "GORACE=report_bugs=0")
 	}
 	command := open()
 	app := command.Start()
