@@ -48,6 +48,7 @@ func (h *Host) a2aEndpoint() agent.A2A {
 			s.fleet.Resume() // which the unlock may not have come to yet
 			return s.fleet
 		},
+		TurnAway: h.db.TurnAway,
 	}
 }
 

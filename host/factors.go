@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -133,5 +134,11 @@ func (o Owner) SetPassphrase(in NewPassphrase) error {
 	err = o.apply(func() (change, error) {
 		return change{name: "passphrase", summary: summary, proved: proved, writes: one(write)}, nil
 	})
-	return errors.Join(err, o.host.republish())
+	if err != nil {
+		return err
+	}
+	if err := o.host.republish(); err != nil {
+		return fmt.Errorf("the passphrase is changed, but commands take the old one until Wicket restarts: %w", err)
+	}
+	return nil
 }

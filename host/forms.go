@@ -54,6 +54,7 @@ func (h *Host) formsEndpoint() lsfa.Endpoint {
 			}
 			return nil
 		},
+		TurnAway: h.db.TurnAway,
 	}
 }
 

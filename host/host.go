@@ -43,8 +43,10 @@ type Host struct {
 	spell  atomic.Pointer[spell]             // nil while locked
 	cached atomic.Pointer[catalog.Directory] // what a locked host lists
 
-	waiting    atomic.Int64 // calls that wait for the unlock
-	turnedAway atomic.Int64 // calls that gave up on it, to be recorded once there is a key
+	waiting atomic.Int64 // calls that wait for the unlock
+	waits   sync.RWMutex // each of which holds it, so that Close can wait until they are counted
+	life    context.Context
+	end     context.CancelFunc
 
 	transition sync.Mutex // held while locking or unlocking
 	mu         sync.Mutex
@@ -68,6 +70,7 @@ func Open(at home.Home, options Options) (*Host, error) {
 		options.Notify = func(string, string) {}
 	}
 	h := &Host{Home: at, options: options, lock: lock, db: db, unlocked: make(chan struct{})}
+	h.life, h.end = context.WithCancel(context.Background())
 	h.gateway = gateway.New(gateway.Options{Version: options.Version, Directory: h.directory, Call: h.call, Stranger: h.stranger, Reload: h.reload})
 	return h, nil
 }
@@ -76,6 +79,9 @@ func Open(at home.Home, options Options) (*Host, error) {
 func (h *Host) Close() error {
 	h.lock.Withdraw()
 	h.Lock()
+	h.end()
+	h.waits.Lock()
+	defer h.waits.Unlock()
 	h.gateway.Close()
 	return errors.Join(h.db.Close(), h.lock.Release())
 }
@@ -168,27 +174,32 @@ func (h *Host) call(ctx context.Context, call gate.Call) wire.Reply {
 	if wire.ListKeys[call.Method] != "" { // which clients ask for as they start; they are told to ask again
 		return gate.ListOf(call.Method)
 	}
-	if call.Refused == nil {
-		if s := h.awaitUnlock(ctx, call); s != nil {
-			return s.gate.Call(ctx, call)
-		}
+	if call.Refused != nil {
+		h.db.TurnAway()
+	} else if s := h.awaitUnlock(ctx, call); s != nil {
+		return s.gate.Call(ctx, call)
 	}
-	h.turnedAway.Add(1)
 	return gate.Locked(call)
 }
 
-// unlockedBy returns the current spell, waiting for one until some time, or else nil.
+// unlockedBy returns the current spell, or else nil. With a time, it is for a call, which waits until then.
 func (h *Host) unlockedBy(ctx context.Context, until time.Time) *spell {
 	s := h.spell.Load()
-	if s == nil && time.Now().Before(until) {
-		if s = h.awaitUnlock(ctx, gate.Call{Patience: until, Caller: upstream.Caller{Back: upstream.Nobody{}}}); s == nil {
-			h.turnedAway.Add(1)
-		}
+	if s == nil && !until.IsZero() {
+		s = h.awaitUnlock(ctx, gate.Call{Patience: until, Caller: upstream.Caller{Back: upstream.Nobody{}}})
 	}
 	return s
 }
 
-func (h *Host) awaitUnlock(ctx context.Context, call gate.Call) *spell {
+// awaitUnlock counts a call that waits in vain as turned away.
+func (h *Host) awaitUnlock(ctx context.Context, call gate.Call) (s *spell) {
+	h.waits.RLock()
+	defer h.waits.RUnlock()
+	defer func() {
+		if s == nil {
+			h.db.TurnAway()
+		}
+	}()
 	if h.waiting.Add(1) == 1 {
 		h.options.Notify("Wicket is locked", "A call is waiting. Unlock Wicket to let it through.")
 	}
@@ -209,6 +220,8 @@ func (h *Host) awaitUnlock(ctx context.Context, call gate.Call) *spell {
 		case <-wait.Over():
 			return nil
 		case <-ctx.Done():
+			return nil
+		case <-h.life.Done():
 			return nil
 		}
 	}

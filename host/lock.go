@@ -66,13 +66,8 @@ func (h *Host) unlock(key store.Key) error {
 	if err != nil {
 		return err
 	}
-	_ = s.followKeychain() // if not, the next start asks for the passphrase
-	if count := h.turnedAway.Swap(0); count > 0 {
-		record := gate.TurnedAway(count)
-		if err := s.vault.Append(&record, false); err != nil {
-			h.turnedAway.Add(count)
-		}
-	}
+	_ = s.followKeychain()                     // if not, the next start asks for the passphrase
+	_ = s.vault.RecordTally(gate.TurnedAway()) // if not, the next unlock does
 	h.mu.Lock()
 	h.spell.Store(s)
 	h.cached.Store(nil)

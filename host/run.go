@@ -13,7 +13,6 @@ import (
 	"wicket/host/confirm"
 	"wicket/host/gate"
 	"wicket/host/mcplet"
-	"wicket/host/upstream"
 )
 
 // RunPath takes a client's [gate.Command], and answers with lines of [RunEvent].
@@ -60,12 +59,8 @@ func (h *Host) serveRun(w http.ResponseWriter, r *http.Request) {
 		return response.Flush()
 	}
 
-	s := h.spell.Load()
+	s := h.unlockedBy(r.Context(), time.Now().Add(unlockWait))
 	if s == nil {
-		s = h.awaitUnlock(r.Context(), gate.Call{Patience: time.Now().Add(unlockWait), Caller: upstream.Caller{Back: upstream.Nobody{}}})
-	}
-	if s == nil {
-		h.turnedAway.Add(1)
 		_ = send(RunEvent{Error: mcplet.Errorf(gate.CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this command.")})
 		return
 	}

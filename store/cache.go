@@ -6,7 +6,7 @@ import "bytes"
 func (db *DB) Cache() (map[string][]byte, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	return db.pairs("SELECT name, value FROM cache")
+	return db.pairs("SELECT name, value FROM cache WHERE name != '" + tallyRow + "'")
 }
 
 // SetCache replaces the cache, which is stored in the clear.

@@ -31,7 +31,8 @@ import (
 	"sync"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"wicket/migrations"
 )
@@ -47,6 +48,7 @@ type DB struct {
 	mu         sync.Mutex // gives one transaction or query the connection
 	sql        *sql.DB
 	statements map[string]*sql.Stmt
+	untallied  int64 // calls that were turned away, and are not in the file's tally yet
 
 	path     string
 	drafting sync.Mutex // gives one backup the draft folder
@@ -70,7 +72,7 @@ func Open(path string) (*DB, error) {
 	pool.SetMaxOpenConns(1)
 	if err := migrate(pool); err != nil {
 		pool.Close()
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, fmt.Errorf("cannot open %s: %w", path, explain(err))
 	}
 	os.RemoveAll(draftFolder(path)) // of a backup that a crash cut short
 	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}, nil
@@ -93,11 +95,21 @@ func migrate(pool *sql.DB) error {
 	return err
 }
 
+// explain says what to do where SQLite has found the file damaged.
+func explain(err error) error {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		if code := failure.Code() & 0xff; code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
+			return tampered("%v", failure)
+		}
+	}
+	return err
+}
+
 // Close closes the file.
 func (db *DB) Close() error {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	return db.sql.Close()
+	return errors.Join(db.saveTally(), db.sql.Close())
 }
 
 // exec runs a statement, preparing it on first use. The caller holds db.mu.
@@ -118,7 +130,7 @@ func (db *DB) exec(query string, args ...any) error {
 func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
 	rows, err := db.sql.Query(query, args...)
 	if err != nil {
-		return err
+		return explain(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -126,7 +138,7 @@ func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
 			return err
 		}
 	}
-	return rows.Err()
+	return explain(rows.Err())
 }
 
 // pairs reads a table of two columns. The caller holds db.mu.
@@ -161,5 +173,5 @@ func (db *DB) transact(synced bool, write func() error) error {
 	if err != nil {
 		_ = db.exec("ROLLBACK") // fails where SQLite has already rolled back
 	}
-	return err
+	return explain(err)
 }

@@ -118,7 +118,7 @@ func (v *Vault) readHead() error {
 	case errors.Is(err, sql.ErrNoRows):
 		return tampered("its head is missing")
 	case err != nil:
-		return err
+		return explain(err)
 	case !hmac.Equal(mac, v.headMAC(v.head)):
 		return tampered("its head does not match its entries and policy")
 	case last.Int64 != v.head.seq:
@@ -140,6 +140,9 @@ func stateOf(rows map[string][32]byte) [32]byte {
 
 // Key returns the vault key.
 func (v *Vault) Key() Key { return v.key }
+
+// Closed reports whether an error means that the vault had been closed.
+func Closed(err error) bool { return errors.Is(err, errClosed) }
 
 // Close locks the vault: every later write fails. The database stays open.
 func (v *Vault) Close() {

@@ -80,6 +80,8 @@ type A2A struct {
 	Identify func(http.ResponseWriter, *http.Request) (catalog.Client, bool)
 	// Unlocked waits for the host's fleet, and returns nil if the time runs out.
 	Unlocked func(ctx context.Context, until time.Time) *Fleet
+	// TurnAway counts a request that a locked host refuses without waiting.
+	TurnAway func()
 }
 
 // Mount adds the routes to mux.
@@ -93,14 +95,16 @@ func (a A2A) Mount(mux *http.ServeMux) {
 func (a A2A) admit(w http.ResponseWriter, r *http.Request, f *Fleet) (catalog.Client, bool) {
 	client, known := a.Identify(w, r)
 	if known && client.Kind != catalog.External {
-		reject(w, f, client, http.StatusForbidden, mcplet.AuthFailed, "this token is not an external agent's; make one with `wicket client add NAME --a2a`")
+		a.reject(w, f, client, http.StatusForbidden, mcplet.AuthFailed, "this token is not an external agent's; make one with `wicket client add NAME --a2a`")
 	}
 	return client, known && client.Kind == catalog.External
 }
 
-func reject(w http.ResponseWriter, f *Fleet, client catalog.Client, status int, code, message string) {
+func (a A2A) reject(w http.ResponseWriter, f *Fleet, client catalog.Client, status int, code, message string) {
 	if f != nil {
 		f.refuse(Summary{Senders: []string{client.Name}}, &ending{Failure, code, message})
+	} else {
+		a.TurnAway()
 	}
 	respond(w, status, payload{Error: mcplet.Errorf(code, "%s", message)})
 }
@@ -115,7 +119,7 @@ func (a A2A) cards(w http.ResponseWriter, r *http.Request) {
 	f := a.Unlocked(r.Context(), time.Time{})
 	client, ok := a.admit(w, r, f)
 	if ok && f == nil {
-		reject(w, f, client, http.StatusServiceUnavailable, gate.CodeLocked, "Wicket is locked")
+		a.reject(w, f, client, http.StatusServiceUnavailable, gate.CodeLocked, "Wicket is locked")
 	}
 	if !ok || f == nil {
 		return
@@ -128,7 +132,7 @@ func (a A2A) cards(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if r.PathValue("agent") != "" {
-		reject(w, f, client, http.StatusNotFound, mcplet.NotFound, "there is no such agent")
+		a.reject(w, f, client, http.StatusNotFound, mcplet.NotFound, "there is no such agent")
 		return
 	}
 	respond(w, http.StatusOK, cards)
@@ -161,7 +165,7 @@ func (a A2A) task(w http.ResponseWriter, r *http.Request) {
 	}
 	request, err := readTask(r.Body)
 	if err != nil {
-		reject(w, f, client, http.StatusBadRequest, mcplet.ValidationError, "that is not a task_request: "+err.Error())
+		a.reject(w, f, client, http.StatusBadRequest, mcplet.ValidationError, "that is not a task_request: "+err.Error())
 		return
 	}
 	if f == nil {
@@ -171,7 +175,7 @@ func (a A2A) task(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if request.SenderID != client.Name {
-		reject(w, f, client, http.StatusForbidden, mcplet.AuthFailed, "senderId must be this token's name, "+client.Name)
+		a.reject(w, f, client, http.StatusForbidden, mcplet.AuthFailed, "senderId must be this token's name, "+client.Name)
 		return
 	}
 	run := Run{Summary: Summary{Context: request.ContextID, Status: Failure, Code: gate.CodeLocked, Problem: "Wicket is locked; repeat this message later"}}

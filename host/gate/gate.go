@@ -51,6 +51,8 @@ type Call struct {
 	Patience time.Time
 	// Waits, if set, is called ahead of any progress when the call has to wait for the owner.
 	Waits func()
+	// Keep, if set, has the call's message count as in flight until release is called, unless there is no room.
+	Keep func() (release func(), ok bool)
 	// Refused is set where the caller's transport has already refused the message. The gate only records it.
 	Refused *mcplet.Error
 }
@@ -105,6 +107,11 @@ func (g *Gate) Close() {
 	g.Desk.Close()
 	g.Servers.Close()
 	g.busy.Wait()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, h := range g.held {
+		g.drop(h)
+	}
 }
 
 // enter counts a call in, unless the gate has closed.
@@ -121,6 +128,7 @@ func (g *Gate) enter() bool {
 // Call takes a call through the gate. Its own refusals are tool results, which a model can read.
 func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 	if !g.enter() {
+		g.Vault.TurnAway()
 		return Locked(call)
 	}
 	defer g.busy.Done()

@@ -38,7 +38,9 @@ type held struct {
 
 	// Guarded by the gate's mu.
 	size      int
-	withdrawn *refusal // why the gate itself ended the confirmation
+	withdrawn *refusal    // why the gate itself ended the confirmation
+	release   func()      // of its message, if that is counted
+	expiry    *time.Timer // of its answer
 
 	done chan struct{}
 	// Set before done closes.
@@ -150,8 +152,13 @@ func (g *Gate) join(p *passage, tryGrants bool) (h *held, repeat bool, _ *refusa
 	if g.life.Err() != nil {
 		return nil, false, refuse(CodeLocked, "Not run: %v.", errLocked)
 	}
-	if !g.hasRoom(h) {
-		return nil, false, refuse(mcplet.RateLimited, "Not run: this client already has %d calls or %d MiB waiting for the owner.", maxHeldCalls, maxHeldBytes>>20)
+	room := g.hasRoom(h)
+	if room && p.Keep != nil {
+		h.release, room = p.Keep()
+	}
+	if !room {
+		return nil, false, refuse(mcplet.RateLimited, "Not run: too much is waiting for the owner from all clients, "+
+			"or from this one, which may have %d calls and %d MiB. Repeat this call later.", maxHeldCalls, maxHeldBytes>>20)
 	}
 	if g.held[key] = h; granted {
 		g.presume(h, request)
@@ -209,20 +216,13 @@ func (g *Gate) ended(h *held, state confirm.State) *refusal {
 func (g *Gate) finish(h *held, reply wire.Reply) {
 	g.mu.Lock()
 	h.reply, h.size = reply, h.size+len(reply.Result)
-	expired := h.confirmation.State() == confirm.Expired || h.confirmation.State() == confirm.Voided
-	g.mu.Unlock()
-	if expired {
-		g.forget(h)
+	if state := h.confirmation.State(); state == confirm.Expired || state == confirm.Voided {
+		g.drop(h)
+	} else if g.held[h.key] == h {
+		h.expiry = time.AfterFunc(confirm.Lifetime, func() { g.forget(h) })
 	}
+	g.mu.Unlock()
 	close(h.done)
-	key, id := h.key, h.confirmation.ID // and not h, which the timer would keep in memory
-	time.AfterFunc(confirm.Lifetime, func() {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		if h := g.held[key]; h != nil && h.confirmation.ID == id {
-			delete(g.held, key)
-		}
-	})
 }
 
 // deliver hands the answer over. From then on, an equal call is a new one.
@@ -250,7 +250,19 @@ func (g *Gate) deliver(ctx context.Context, p *passage, h *held, repeat bool) (_
 func (g *Gate) forget(h *held) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.held[h.key] == h {
-		delete(g.held, h.key)
+	g.drop(h)
+}
+
+// drop is forget with g.mu held.
+func (g *Gate) drop(h *held) {
+	if g.held[h.key] != h {
+		return
+	}
+	delete(g.held, h.key)
+	if h.expiry != nil {
+		h.expiry.Stop()
+	}
+	if h.release != nil {
+		h.release()
 	}
 }

@@ -79,23 +79,36 @@ func (g *Gate) Stranger() {
 	}
 }
 
-// Asked records a server's question to a caller, and why it was refused if it was.
-func (g *Gate) Asked(server, caller string, question upstream.Question, refusal error) error {
+// Asked records a server's question to a caller. As with an action, sending writes an intent ahead of it;
+// ended writes the outcome, or why the question was refused.
+func (g *Gate) Asked(server, caller string, question upstream.Question) (sending func() error, ended func(refusal error) error) {
 	client, _ := g.Catalog.Clients.Get(caller)
-	r := &store.Record{Profile: Profile(client), Caller: caller, Server: server, Tool: question.Method, Outcome: store.OK, Detail: "Asked by the server"}
+	intent := store.Record{Profile: Profile(client), Caller: caller, Server: server, Tool: question.Method, Outcome: store.Unknown, Detail: "Asked by the server"}
 	if len(question.Params) <= maxRefusedArguments {
-		r.Arguments = question.Params
+		intent.Arguments = question.Params
 	}
-	if refusal == nil {
-		return g.Write(r, false)
+	r := intent
+	sending = func() error {
+		err := g.Write(&intent, false)
+		if err == nil {
+			r.Intent, r.Arguments = intent.Seq, nil
+		}
+		return err
 	}
-	r.Outcome, r.Detail = store.Refused, r.Detail+": "+refusal.Error()
-	return g.WriteRefusal(r)
+	return sending, func(refusal error) error {
+		if r.Outcome = store.OK; refusal != nil {
+			r.Outcome, r.Detail = store.Refused, r.Detail+": "+refusal.Error()
+		}
+		if refusal != nil && r.Intent == 0 {
+			return g.WriteRefusal(&r)
+		}
+		return g.Write(&r, false)
+	}
 }
 
-// TurnedAway returns the record of the calls that a locked host, which has no key to record with, refused.
-func TurnedAway(count int64) store.Record {
-	return store.Record{Profile: WebUI, Outcome: store.Refused, Code: CodeLocked, Count: count, Detail: "turned away while Wicket was locked"}
+// TurnedAway returns the record for the calls that a locked host, which has no key to record with, refused.
+func TurnedAway() store.Record {
+	return store.Record{Profile: WebUI, Outcome: store.Refused, Code: CodeLocked, Detail: "turned away while Wicket was locked"}
 }
 
 // flood bounds how fast one caller's refusals can grow the log. Past the
@@ -114,7 +127,12 @@ type sharedRecord struct {
 const floodWindow = 250 * time.Millisecond
 
 // WriteRefusal commits the record of a refusal, which may come to share one.
-func (g *Gate) WriteRefusal(r *store.Record) error {
+func (g *Gate) WriteRefusal(r *store.Record) (err error) {
+	defer func() {
+		if store.Closed(err) {
+			g.Vault.TurnAway()
+		}
+	}()
 	if r.Outcome == store.Declined || r.Outcome == store.Expired { // the owner's doing, and always told in full
 		return g.Write(r, false)
 	}

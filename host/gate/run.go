@@ -31,6 +31,7 @@ type Run struct {
 // Nothing is kept for a repeat, and no grant is looked for.
 func (g *Gate) Run(ctx context.Context, run Run) (int, *mcplet.Error) {
 	if !g.enter() {
+		g.Vault.TurnAway()
 		return 0, mcplet.Errorf(CodeLocked, "Not run: %v.", errLocked)
 	}
 	defer g.busy.Done()

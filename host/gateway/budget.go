@@ -26,12 +26,15 @@ type budget struct {
 	mu      sync.Mutex
 	bytes   int64
 	callers map[string]usage
+
+	kept, unread allowances // for calls that are held or parked, and for replies
+	keptBytes    int64
 }
 
 type usage struct{ calls, bytes int64 }
 
-// read reads a request's body, which counts against the caller until release is called.
-func (b *budget) read(caller string, r *http.Request) (body []byte, release func(), err error) {
+// read reads a request's body, which counts against the caller until its share ends.
+func (b *budget) read(caller string, r *http.Request) (body []byte, held *share, err error) {
 	size := max(r.ContentLength, 0)
 	if size > wire.MaxSize {
 		return nil, nil, wire.ErrTooLarge
@@ -48,11 +51,11 @@ func (b *budget) read(caller string, r *http.Request) (body []byte, release func
 		body = chunks.body
 		size = int64(len(body))
 	}
-	release = func() { b.take(caller, usage{-1, -size}) }
+	held = &share{budget: b, caller: caller, size: size}
 	if err != nil {
-		release()
+		held.end()
 	}
-	return body, release, err
+	return body, held, err
 }
 
 // chunks collects a body of unknown length, which counts as it arrives.
@@ -83,6 +86,11 @@ func (b *budget) full(caller string) bool {
 func (b *budget) take(caller string, more usage) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	return b.add(caller, more)
+}
+
+// add is take with b.mu held.
+func (b *budget) add(caller string, more usage) bool {
 	used := b.callers[caller]
 	used = usage{used.calls + more.calls, used.bytes + more.bytes}
 	if (more.calls > 0 || more.bytes > 0) && (used.calls > maxCallerCalls+spare || used.bytes > maxCallerBytes || b.bytes+more.bytes > maxBytes) {

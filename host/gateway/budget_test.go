@@ -27,8 +27,8 @@ func post(b *budget, caller string, size int64, declared bool) (release func(), 
 	if declared {
 		r.ContentLength = size
 	}
-	_, release, err = b.read(caller, r)
-	return release, err
+	_, share, err := b.read(caller, r)
+	return share.end, err
 }
 
 func TestBytesInFlightAreBoundedForEachCallerAndInAll(t *testing.T) {

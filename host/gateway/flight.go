@@ -33,6 +33,7 @@ const (
 // arguments cannot change, and its server may speak either generation.
 type flight struct {
 	first  *request
+	life   context.Context
 	cancel context.CancelFunc
 	done   chan struct{}
 	reply  wire.Reply // set before done closes
@@ -43,6 +44,7 @@ type flight struct {
 	state  string
 	asked  *round
 	expiry *time.Timer
+	kept   []func() // releases each of its requests, which count as in flight until it ends
 }
 
 // A leg is one of a flight's requests.
@@ -78,7 +80,13 @@ func (g *Gateway) callModern(q *request, s *session, meta wire.Object) {
 	case <-f.done:
 		q.replyModern(out, f.reply)
 	case asked := <-f.rounds:
-		q.replyModern(out, asked.result(s.park(f, asked)))
+		if state, parked := s.park(f, q, asked); parked {
+			q.replyModern(out, asked.result(state))
+		} else {
+			f.cancel()
+			<-f.done
+			q.replyModern(out, wire.Failure(jsonrpc.CodeInternalError, "The call was sent, and given up at its server's question: "+errBusy.Error()))
+		}
 	case <-q.r.Context().Done():
 		f.cancel()
 		out.abandon()
@@ -87,7 +95,7 @@ func (g *Gateway) callModern(q *request, s *session, meta wire.Object) {
 
 func (g *Gateway) takeOff(q *request, s *session, first *leg) *flight {
 	ctx, cancel := context.WithCancel(s.Life)
-	f := &flight{first: q, cancel: cancel, done: make(chan struct{}), rounds: make(chan *round)}
+	f := &flight{first: q, life: ctx, cancel: cancel, done: make(chan struct{}), rounds: make(chan *round)}
 	f.leg.Store(first)
 	call := q.call(upstream.Caller{
 		Session: &s.Session, Back: f,
@@ -110,7 +118,7 @@ func (f *flight) Notify(method string, params wire.Object) {
 var errOver = errors.New("the call ended before the client answered")
 
 func (f *flight) Ask(ctx context.Context, questions []upstream.Question) ([]wire.Reply, error) {
-	if err := canAnswer(f.leg.Load().meta.Find(mcp.MetaKeyClientCapabilities).Value, questions); err != nil {
+	if err := admitQuestions(f.leg.Load().meta.Find(mcp.MetaKeyClientCapabilities).Value, questions); err != nil {
 		return nil, err
 	}
 	asked := &round{questions, make(chan wire.Object, 1)}
@@ -145,11 +153,22 @@ func (r *round) result(state string) wire.Reply {
 }
 
 // park keeps a flight for its client to come back to, and returns the state that names it.
-// Parked flights have the limits of those in flight, and the oldest make room.
-func (s *session) park(f *flight, asked *round) string {
-	state := statePrefix + rand.Text()
+// Parked flights have the limits of those in flight, and the session's oldest make room.
+func (s *session) park(f *flight, q *request, asked *round) (state string, parked bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.modern.parked) == maxCallerCalls {
+		s.dropOldest()
+	}
+	release, room := q.share.keep()
+	for ; !room && len(s.modern.parked) > 0; release, room = q.share.keep() {
+		s.dropOldest()
+	}
+	if !room {
+		return "", false
+	}
+	context.AfterFunc(f.life, release)
+	state, f.kept = statePrefix+rand.Text(), append(f.kept, release)
 	f.state, f.asked = state, asked
 	f.expiry = time.AfterFunc(parkLimit, func() {
 		if f := s.unpark(state, nil); f != nil {
@@ -157,17 +176,18 @@ func (s *session) park(f *flight, asked *round) string {
 		}
 	})
 	s.modern.parked = append(s.modern.parked, f)
-	size := 0
-	for _, parked := range s.modern.parked {
-		size += len(parked.first.body)
+	return state, true
+}
+
+// dropOldest is called with s.mu held.
+func (s *session) dropOldest() {
+	oldest := s.modern.parked[0]
+	oldest.expiry.Stop()
+	oldest.cancel()
+	for _, release := range oldest.kept {
+		release()
 	}
-	for len(s.modern.parked) > maxCallerCalls || size > maxCallerBytes {
-		oldest := s.modern.parked[0]
-		oldest.expiry.Stop()
-		oldest.cancel()
-		s.modern.parked, size = slices.Delete(s.modern.parked, 0, 1), size-len(oldest.first.body)
-	}
-	return state
+	s.modern.parked = slices.Delete(s.modern.parked, 0, 1)
 }
 
 // unpark takes a parked flight. A request gets it only by repeating the one that began it.

@@ -76,6 +76,7 @@ type request struct {
 	w            http.ResponseWriter
 	r            *http.Request
 	body         []byte
+	share        *share // for a POST
 	directory    *catalog.Directory
 	view         catalog.View
 }
@@ -113,10 +114,10 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(NoServerHeader, "true")
 	}
 	if r.Method == http.MethodPost {
-		body, release, err := g.budget.read(client.TokenHash, r)
+		body, share, err := g.budget.read(client.TokenHash, r)
 		if err == nil {
-			defer release()
-			q.body = body
+			defer share.end()
+			q.body, q.share = body, share
 			q.Message, err = wire.Parse(body)
 		}
 		if err == nil && q.ID != nil && q.Method != "" && g.budget.full(client.TokenHash) {
@@ -164,7 +165,7 @@ func (g *Gateway) record(q *request, why *mcplet.Error) {
 func (q *request) call(caller upstream.Caller, patience time.Duration) gate.Call {
 	return gate.Call{
 		Method: q.Method, TokenHash: q.view.Client.TokenHash, Caller: caller, Server: q.view.Server,
-		Params: q.Params.Members, Patience: time.Now().Add(patience),
+		Params: q.Params.Members, Patience: time.Now().Add(patience), Keep: q.share.keep,
 	}
 }
 

@@ -99,6 +99,8 @@ func (g *Gateway) callLegacy(q *request, s *session) {
 	if ctx.Err() != nil {
 		out.abandon()
 	} else {
+		reply, written := q.share.admit(reply)
+		defer written()
 		out.reply(http.StatusOK, q.ID, reply)
 	}
 }
@@ -173,8 +175,9 @@ func (p *legacyPeer) send(message []byte) bool {
 
 func (p *legacyPeer) Ask(ctx context.Context, questions []upstream.Question) (replies []wire.Reply, err error) {
 	p.s.mu.Lock()
-	err = canAnswer(p.s.legacy.capabilities, questions)
+	capabilities := p.s.legacy.capabilities
 	p.s.mu.Unlock()
+	err = admitQuestions(capabilities, questions)
 	for i := 0; err == nil && i < len(questions); i++ {
 		var reply wire.Reply
 		reply, err = p.ask(ctx, questions[i])

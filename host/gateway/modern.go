@@ -88,6 +88,8 @@ var statuses = map[int64]int{
 
 // replyModern sends a reply with what the modern generation wants of it, whichever one the server spoke.
 func (q *request) replyModern(out *stream, reply wire.Reply) {
+	reply, written := q.share.admit(reply)
+	defer written()
 	status := http.StatusOK
 	if reply.Error != nil {
 		failure, _ := wire.Split(reply.Error, 1)

@@ -143,12 +143,17 @@ func (s *stream) tell(method string, params wire.Object, token jsontext.Value, l
 	return s.send(wire.Request(nil, method, params))
 }
 
-// canAnswer refuses a question that the client has not said that it can answer.
-func canAnswer(capabilities jsontext.Value, questions []upstream.Question) error {
+// admitQuestions records questions as about to be sent, unless the client has not said that it can answer one.
+func admitQuestions(capabilities jsontext.Value, questions []upstream.Question) error {
 	declared, _ := wire.Split(capabilities, 1)
 	for _, question := range questions {
 		if needed := wire.Questions[question.Method]; declared.Find(needed).Value == nil {
 			return fmt.Errorf("the client does not support %s", needed)
+		}
+	}
+	for _, question := range questions {
+		if err := question.Sending(); err != nil {
+			return err
 		}
 	}
 	return nil

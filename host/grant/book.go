@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/catalog"
+	"wicket/host/confirm"
 	"wicket/store"
 )
 
@@ -46,7 +46,7 @@ func (b *Book) Delete(id string) store.Change { return b.table.Delete(id) }
 func (b *Book) Get(id string) (_ Grant, live bool) {
 	g, stored := b.table.Get(id)
 	client, _ := b.catalog.Clients.Get(g.Client)
-	if !stored || client.TokenHash != g.TokenHash || !g.Expires.IsZero() && !time.Now().Before(g.Expires) {
+	if !stored || client.TokenHash != g.TokenHash || !g.Expires.IsZero() && !confirm.During(g.Created, g.Expires) {
 		return Grant{}, false
 	}
 	g.Pins = maps.Clone(g.Pins)

@@ -32,6 +32,8 @@ type Endpoint struct {
 	Identify func(http.ResponseWriter, *http.Request) (Caller, bool)
 	// Unlocked waits for the host's broker, and returns nil if the time runs out.
 	Unlocked func(ctx context.Context, until time.Time) *Broker
+	// TurnAway counts a request that a locked host refuses without waiting.
+	TurnAway func()
 }
 
 // Mount adds the routes to mux.
@@ -66,6 +68,7 @@ func (e Endpoint) submit(w http.ResponseWriter, r *http.Request) {
 	if b == nil {
 		request, fault := parse(text)
 		if fault != nil {
+			e.TurnAway()
 			answer(w, r, ended(Heading(text).refused(fault)))
 			return
 		}

@@ -146,7 +146,7 @@ func sameRows(a, b []confirm.Row) bool {
 
 // Live reports whether an authorization has time left, and a caller.
 func (b *Broker) Live(a Authorization) bool {
-	return time.Now().Before(a.Expires) && b.options.Known(a.Caller)
+	return confirm.During(a.Expires.Add(-maxAuthorization), a.Expires) && b.options.Known(a.Caller)
 }
 
 // Sweep returns the changes that drop the authorizations that have expired, or whose caller has gone. Every change of

@@ -145,7 +145,7 @@ func (c *Conn) answer(request wire.Message) {
 		if crowded {
 			reply = wire.Failure(jsonrpc.CodeInternalError, "too many requests are open")
 		} else if request.Method != "ping" {
-			reply = c.ask(ctx, caller, []Question{{"1", request.Method, request.Params.Value}})[0]
+			reply = c.ask(ctx, caller, []Question{{Key: "1", Method: request.Method, Params: request.Params.Value}})[0]
 		}
 		if reply.Result == nil && reply.Error == nil {
 			reply = wire.Failure(jsonrpc.CodeInternalError, "the client gave no answer")
@@ -161,21 +161,24 @@ func (c *Conn) answer(request wire.Message) {
 
 // ask puts questions to a caller, records each, and returns their replies.
 func (c *Conn) ask(ctx context.Context, caller *Caller, questions []Question) []wire.Reply {
-	for i, question := range questions {
-		if question.Params.Kind() != '{' {
-			question.Params = []byte("{}")
-		}
-		questions[i] = Question{string(c.redactText([]byte(question.Key))), question.Method, c.Redact(question.Params)}
-	}
-	replies, refusal := c.put(ctx, c.back(caller), questions)
 	name := ""
 	if caller != nil {
 		name = caller.Name
 	}
-	for _, question := range questions {
-		if survey := caller != nil && name == ""; !survey && wire.Questions[question.Method] != "" {
-			refusal = errors.Join(refusal, c.options.Asked(c.server.Name, name, question, refusal))
+	var endings []func(refusal error) error
+	for i, question := range questions {
+		if question.Params.Kind() != '{' {
+			question.Params = []byte("{}")
 		}
+		questions[i] = Question{string(c.redactText([]byte(question.Key))), question.Method, c.Redact(question.Params), func() error { return nil }}
+		if survey := caller != nil && name == ""; !survey && wire.Questions[question.Method] != "" {
+			sending, ended := c.options.Asked(c.server.Name, name, questions[i])
+			questions[i].Sending, endings = sending, append(endings, ended)
+		}
+	}
+	replies, refusal := c.put(ctx, c.back(caller), questions)
+	for _, ended := range endings {
+		refusal = errors.Join(refusal, ended(refusal))
 	}
 	if refusal == nil {
 		return replies

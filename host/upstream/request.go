@@ -113,7 +113,7 @@ func (c *Conn) answerRound(ctx context.Context, caller *Caller, requests jsontex
 	defer context.AfterFunc(c.life, cancel)() // or locking would wait for the caller's answer
 	questions := make([]Question, len(members))
 	for i, member := range members {
-		questions[i] = Question{member.Name, member.Members.Text("method"), member.Members.Find("params").Value}
+		questions[i] = Question{Key: member.Name, Method: member.Members.Text("method"), Params: member.Members.Find("params").Value}
 	}
 	for i, reply := range c.ask(ctx, caller, questions) {
 		if reply.Error != nil {

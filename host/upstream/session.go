@@ -35,6 +35,8 @@ type Question struct {
 	Key    string // tells the questions of one round apart
 	Method string
 	Params jsontext.Value
+	// Sending records the question. A [Peer] calls it before its caller hears of that, and gives up after an error.
+	Sending func() error
 }
 
 // A Session is one caller's use of servers. It gets its own process of each, which ends with it.

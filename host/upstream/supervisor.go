@@ -27,9 +27,9 @@ type Options struct {
 	Modern func(server string) bool
 	// Offered is told of each listing, and of the tools that it dropped, before any call that follows it.
 	Offered func(server string, offer Offer, removed []string)
-	// Asked records a server's question to a caller, and why it was refused if it was.
-	// After an error the server does not get the answer.
-	Asked func(server, caller string, question Question, refusal error) error
+	// Asked records a server's question to a caller: sending before the caller gets it, and ended with why it
+	// was refused if it was. After an error the caller does not get the question, or the server the answer.
+	Asked func(server, caller string, question Question) (sending func() error, ended func(refusal error) error)
 	// Withheld is told that a server was not run in a session's folder.
 	Withheld func(server, folder string)
 	// Changed is told that a session has gained or lost a connection, or that one's tools have changed.
