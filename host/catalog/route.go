@@ -41,12 +41,14 @@ type Route struct {
 func (r *Route) Allow() bool { return r.limiter == nil || r.limiter.Allow() }
 
 // Allow spends one call of the rate of each of a server's pools, for a use of its resources or prompts.
-func (c *Catalog) Allow(server string) bool {
+// One request may reach several servers, or one twice, so it keeps in paid the pools that it has spent from.
+func (c *Catalog) Allow(server string, paid map[string]bool) bool {
 	now := c.current.Load()
 	for _, name := range now.directory.Shelves[server].Pools {
-		if limiter := now.limiters[name]; limiter != nil && !limiter.Allow() {
+		if limiter := now.limiters[name]; limiter != nil && !paid[name] && !limiter.Allow() {
 			return false
 		}
+		paid[name] = true
 	}
 	return true
 }

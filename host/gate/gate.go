@@ -84,16 +84,16 @@ type Gate struct {
 	mu     sync.Mutex
 	held   map[heldKey]*held
 	shown  []shownCall
-	runs   map[*confirm.Confirmation]grant.Call    // commands that wait for the owner
-	floods map[string]*flood                       // by caller
-	owners map[*upstream.Session]map[string]string // each listed resource's server, by URI
+	runs   map[*confirm.Confirmation]grant.Call // commands that wait for the owner
+	floods map[string]*flood                    // by caller
+	owners map[*upstream.Session]*owners
 }
 
 var errLocked = errors.New("Wicket was locked") //nolint:staticcheck // a name
 
 // New returns an open gate.
 func New(parts Parts) *Gate {
-	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}, owners: map[*upstream.Session]map[string]string{}}
+	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}, owners: map[*upstream.Session]*owners{}}
 	g.runs = map[*confirm.Confirmation]grant.Call{}
 	g.life, g.end = context.WithCancelCause(context.Background())
 	return g
@@ -159,12 +159,14 @@ func (g *Gate) Call(ctx context.Context, call Call) wire.Reply {
 type passage struct {
 	Call
 	request
-	started time.Time
-	wrapped bool // in call_tool, and so a model's
-	client  catalog.Client
-	server  string // once it is known to exist
-	route   *catalog.Route
-	schemas catalog.Schemas
+	started  time.Time
+	wrapped  bool // in call_tool, and so a model's
+	client   catalog.Client
+	server   string // once it is known to exist
+	route    *catalog.Route
+	schemas  catalog.Schemas
+	paid     map[string]bool // the pools whose rate a request for resources or prompts has spent
+	overRate string          // a server whose list it could not ask for
 }
 
 // admit makes every check that comes before the confirmation.

@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -60,7 +61,8 @@ func (g *Gate) kept(p *passage, server, method string) ([]jsontext.Value, bool) 
 	return items, kept && p.Caller.Conn(server) == nil
 }
 
-// gather returns each server's list, and whether any server was asked. One that fails adds nothing.
+// gather returns each server's list, and whether any server was asked. One that fails adds nothing,
+// and one that is over its rate adds what it had at its last review.
 func (g *Gate) gather(ctx context.Context, p *passage, servers []string, method string) (lists [][]jsontext.Value, asked bool) {
 	ctx, cancel := context.WithTimeout(ctx, brief)
 	defer cancel()
@@ -70,6 +72,10 @@ func (g *Gate) gather(ctx context.Context, p *passage, servers []string, method 
 		if items, kept := g.kept(p, server, method); kept {
 			lists[i] = append(lists[i], items...)
 			p.Caller.Behind(server)
+			continue
+		}
+		if !g.Catalog.Allow(server, p.paid) {
+			lists[i], p.overRate = slices.Clone(g.Catalog.Offer(server).Lists[method]), server
 			continue
 		}
 		asked = true
@@ -101,22 +107,22 @@ func qualified(server, uri string) string {
 // found in results, so it stays as it is wherever it can.
 func (g *Gate) qualify(p *passage, method string, servers []string, lists [][]jsontext.Value) {
 	key := map[string]string{"prompts/list": "name", "resources/list": "uri", "resources/templates/list": "uriTemplate"}[method]
-	owners := map[string]string{}
+	listed := map[string]string{}
 	for i, server := range servers {
 		for j, item := range lists[i] {
 			members, _ := wire.Split(item, 1)
 			switch name := members.Text(key); {
 			case key == "name":
 				lists[i][j] = members.With(key, wire.Quote(catalog.Alias(server, name))).AppendTo(nil)
-			case owners[name] != "" && owners[name] != server || strings.HasPrefix(name, qualifier) || strings.HasPrefix(name, upstream.ViewScheme):
+			case listed[name] != "" && listed[name] != server || strings.HasPrefix(name, qualifier) || strings.HasPrefix(name, upstream.ViewScheme):
 				lists[i][j] = members.With(key, wire.Quote(qualified(server, name))).AppendTo(nil)
 			default:
-				owners[name] = server
+				listed[name] = server
 			}
 		}
 	}
 	if key == "uri" {
-		g.remember(p.Caller.Session, owners)
+		g.withOwners(p, func(o *owners) { o.listed = listed })
 	}
 }
 
@@ -133,18 +139,4 @@ func qualifyContents(server string, result jsontext.Value) jsontext.Value {
 		items[i] = fields.With("uri", wire.Quote(qualified(server, fields.Text("uri")))).AppendTo(nil)
 	}
 	return members.With("contents", arrayOf(items)).AppendTo(nil)
-}
-
-func (g *Gate) remember(session *upstream.Session, owners map[string]string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.owners[session] == nil {
-		forget := context.AfterFunc(session.Life, func() {
-			g.mu.Lock()
-			defer g.mu.Unlock()
-			delete(g.owners, session)
-		})
-		context.AfterFunc(g.life, func() { forget() })
-	}
-	g.owners[session] = owners
 }

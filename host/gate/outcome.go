@@ -30,6 +30,7 @@ func (g *Gate) conclude(ctx context.Context, conn *upstream.Conn, p *passage, in
 	if err := g.Write(r, false); err != nil {
 		return p.answer(notRecorded("The call was sent, and its result is withheld", err))
 	}
+	g.noteLinks(p, reply.Result)
 	if viewable {
 		g.noteSession(r.Seq, p.Caller.Session)
 	}

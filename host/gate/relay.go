@@ -41,20 +41,22 @@ func (g *Gate) relay(ctx context.Context, p *passage) wire.Reply {
 	if malformed != nil {
 		return g.refuse(p, refuse(mcplet.ValidationError, "Refused: %v.", malformed))
 	}
-	if wire.ListKeys[p.Method] != "" {
+	if p.paid = map[string]bool{}; wire.ListKeys[p.Method] != "" {
 		return g.list(ctx, p)
 	}
-	// A resource that nobody lists may have several places to try.
-	reply := wire.Reply{}
-	for _, to := range g.resolve(ctx, p) {
-		if reply = g.forward(ctx, p, to); reply.Error == nil {
-			break
-		}
+	to := g.resolve(ctx, p)
+	if to.server != "" {
+		return g.forward(ctx, p, to)
 	}
-	if reply.Result == nil && reply.Error == nil {
-		return g.refuse(p, refuse(mcplet.NotFound, "There is no such resource or prompt for this client."))
+	if server := p.overRate; server != "" { // which could not be asked whether it has it
+		return g.refuse(p, overRate(server))
 	}
-	return reply
+	return g.refuse(p, refuse(mcplet.NotFound, "There is no such resource or prompt for this client. "+
+		"Where several servers have resources, name one that none of them lists as %sSERVER/URI.", qualifier))
+}
+
+func overRate(server string) *refusal {
+	return refuse(mcplet.RateLimited, "Refused: a pool of server %s is over its rate limit. Wait a moment and try again.", server)
 }
 
 // open returns the servers that may answer a method for this caller.
@@ -103,8 +105,8 @@ type destination struct {
 // forward sends a request to one server, and records the outcome.
 func (g *Gate) forward(ctx context.Context, p *passage, to destination) wire.Reply {
 	p.server = to.server
-	if !g.Catalog.Allow(to.server) {
-		return g.refuse(p, refuse(mcplet.RateLimited, "Refused: a pool of server %s is over its rate limit. Wait a moment and try again.", to.server))
+	if !g.Catalog.Allow(to.server, p.paid) {
+		return g.refuse(p, overRate(to.server))
 	}
 	var response wire.Message
 	conn, err := g.use(ctx, p, to.server, func(conn *upstream.Conn) (err error) {

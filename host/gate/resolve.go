@@ -11,13 +11,10 @@ import (
 	"wicket/host/wire"
 )
 
-// resolve returns where a request for a prompt, a resource or a completion may go, best first.
-func (g *Gate) resolve(ctx context.Context, p *passage) (destinations []destination) {
+// resolve returns where a request for a prompt, a resource or a completion goes. It has no server if there is none.
+func (g *Gate) resolve(ctx context.Context, p *passage) destination {
 	if p.Server != "" {
-		for _, server := range g.open(p, p.Method) {
-			destinations = append(destinations, destination{server, p.params})
-		}
-		return destinations
+		return destination{among(g.open(p, p.Method), p.Server), p.params}
 	}
 	// A completion names its prompt or template one level down.
 	subject, rebuild := p.params, func(subject wire.Object) wire.Object { return subject }
@@ -29,18 +26,23 @@ func (g *Gate) resolve(ctx context.Context, p *passage) (destinations []destinat
 	if p.Method == "prompts/get" || subject.Text("type") == "ref/prompt" {
 		key, find = "name", g.findPrompt
 	}
-	servers, own := find(ctx, p, subject.Text(key))
-	for _, server := range servers {
-		destinations = append(destinations, destination{server, rebuild(subject.With(key, wire.Quote(own)))})
+	server, own := find(ctx, p, subject.Text(key))
+	return destination{server, rebuild(subject.With(key, wire.Quote(own)))}
+}
+
+// among returns server if it is one of servers, and otherwise "".
+func among(servers []string, server string) string {
+	if slices.Contains(servers, server) {
+		return server
 	}
-	return destinations
+	return ""
 }
 
 // findPrompt returns the server that has a prompt with that alias, and its own name for it.
-func (g *Gate) findPrompt(ctx context.Context, p *passage, alias string) (servers []string, name string) {
-	server, name, _ := strings.Cut(alias, "__")
+func (g *Gate) findPrompt(ctx context.Context, p *passage, alias string) (server, name string) {
+	server, name, _ = strings.Cut(alias, "__")
 	if !slices.Contains(g.open(p, "prompts/list"), server) {
-		return nil, ""
+		return "", ""
 	}
 	lists, _ := g.gather(ctx, p, []string{server}, "prompts/list")
 	for _, prompt := range lists[0] {
@@ -48,31 +50,29 @@ func (g *Gate) findPrompt(ctx context.Context, p *passage, alias string) (server
 			name = members.Text("name")
 		}
 	}
-	return []string{server}, name
+	return server, name
 }
 
-// findResource returns the servers that may have a URI, and that URI as they know it.
-func (g *Gate) findResource(ctx context.Context, p *passage, uri string) ([]string, string) {
+// findResource returns the server that has a URI, and that URI as it knows it. No server is tried on the chance:
+// it would learn another's URI, which can be a credential, and could answer in that one's place.
+func (g *Gate) findResource(ctx context.Context, p *passage, uri string) (string, string) {
 	servers := g.open(p, "resources/list")
-	only := func(server string) []string {
-		return slices.DeleteFunc(slices.Clone(servers), func(other string) bool { return other != server })
-	}
 	if rest, qualified := strings.CutPrefix(uri, qualifier); qualified {
 		server, own, _ := strings.Cut(rest, "/")
-		return only(server), own
+		return among(servers, server), own
 	}
 	if server, own, qualified := catalog.UnqualifyView(uri); qualified {
-		return only(server), own
+		return among(servers, server), own
 	}
-	if len(servers) < 2 {
-		return servers, uri
+	if len(servers) == 1 {
+		return servers[0], uri
 	}
 	if g.owner(p, uri) == "" {
 		lists, _ := g.gather(ctx, p, servers, "resources/list")
 		g.qualify(p, "resources/list", servers, lists)
 	}
 	if owner := g.owner(p, uri); owner != "" {
-		return only(owner), uri
+		return among(servers, owner), uri
 	}
 	lists, _ := g.gather(ctx, p, servers, "resources/templates/list")
 	for i, templates := range lists {
@@ -80,15 +80,9 @@ func (g *Gate) findResource(ctx context.Context, p *passage, uri string) ([]stri
 			members, _ := wire.Split(item, 1)
 			template, err := uritemplate.New(members.Text("uriTemplate"))
 			if err == nil && (template.Raw() == uri || template.Regexp().MatchString(uri)) {
-				return only(servers[i]), uri
+				return servers[i], uri
 			}
 		}
 	}
-	return servers, uri // such as one that a tool's result links to
-}
-
-func (g *Gate) owner(p *passage, uri string) string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.owners[p.Caller.Session][uri]
+	return "", uri
 }
