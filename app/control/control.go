@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"wicket/host"
+	"wicket/host/loopback"
 	"wicket/store"
 )
 
@@ -81,7 +82,8 @@ func Listen(h *host.Host, serve func(http.ResponseWriter, *http.Request, host.Se
 		serve(w, r, session)
 	})
 	l := &Listener{Address: listener.Addr().String()}
-	l.server.Handler, l.server.ReadHeaderTimeout, l.server.ErrorLog = mux, 10*time.Second, log.New(io.Discard, "", 0)
+	l.server.Handler = loopback.Guard(listener.Addr().(*net.TCPAddr).Port, mux)
+	l.server.ReadHeaderTimeout, l.server.ErrorLog = 10*time.Second, log.New(io.Discard, "", 0)
 	go l.server.Serve(tls.NewListener(listener, &tls.Config{ //nolint:errcheck // it ends when Close is called
 		MinVersion: tls.VersionTLS13,
 		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {

@@ -64,19 +64,24 @@ func (p *Port) URL() string { return "http://127.0.0.1:" + p.number }
 // PageURL is the origin for browsers, which allow passkeys on localhost but not on an address.
 func (p *Port) PageURL() string { return "http://localhost:" + p.number }
 
-// Serve starts serving handler. A request for another host (DNS rebinding) or from
-// another origin never reaches it.
-func (p *Port) Serve(handler http.Handler) {
-	hosts := map[string]bool{"localhost:" + p.number: true, "127.0.0.1:" + p.number: true, "[::1]:" + p.number: true}
-	p.server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+// Guard keeps from handler a request for another host than that port of this machine (DNS rebinding), or from another origin.
+func Guard(number int, handler http.Handler) http.Handler {
+	port := ":" + strconv.Itoa(number)
+	hosts := map[string]bool{"localhost" + port: true, "127.0.0.1" + port: true, "[::1]" + port: true}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !hosts[r.Host] {
-			http.Error(w, "Wicket answers only at "+p.URL()+" and "+p.PageURL(), http.StatusForbidden)
+			http.Error(w, "Wicket answers only at http://127.0.0.1"+port+" and http://localhost"+port, http.StatusForbidden)
 		} else if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
 			http.Error(w, "Wicket takes no requests from other sites", http.StatusForbidden)
 		} else {
 			handler.ServeHTTP(w, r)
 		}
 	})
+}
+
+// Serve starts serving handler, behind [Guard].
+func (p *Port) Serve(handler http.Handler) {
+	p.server.Handler = Guard(p.Number(), handler)
 	p.server.ReadHeaderTimeout = 10 * time.Second
 	p.server.MaxHeaderBytes = 64 << 10
 	p.server.ErrorLog = log.New(io.Discard, "", 0)
