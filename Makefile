@@ -28,7 +28,7 @@ UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -
 
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
-.PHONY: bench build desktop frontend icons peers test test-model $(CHECKS) setup-desktop setup-test
+.PHONY: bench build desktop frontend fuzz icons peers test test-crash test-limits test-model vulncheck test-soak $(CHECKS) setup-desktop setup-test
 
 build: setup-desktop
 	go build -tags $(TAGS) -o build/bin/wicket .
@@ -86,6 +86,35 @@ test-go: setup-test peers
 
 test-browser: setup-test $(TEST_MODULES)
 	$(CHECKED) npm --prefix tests test
+
+# The long runs, with no race detector. docs/security.md has their figures.
+ROUNDS ?= 1000
+SEED ?= 1
+CALLS ?= 1000000
+TRUST := go test -count=1 -timeout 2h -v ./tests/trust
+
+test-crash:
+	$(TRUST) -parallel 4 -run AKillAtAnyMoment -crash-rounds $(ROUNDS) -crash-seed $(SEED)
+
+test-soak:
+	$(TRUST) -run ASoak -soak-calls $(CALLS)
+
+test-limits:
+	$(TRUST) -run 'HarmsNoOtherCaller|CountAsInFlight|HoldsOnlyItsShare' -full-size
+
+# Runs each fuzz target whose name matches FUZZ, in turn. `make test` runs only their seeds.
+FUZZ ?= .
+FUZZTIME ?= 8s
+FUZZWORKERS ?= 1
+fuzz:
+	@failed=0; for target in $$(grep -rEo --include='*_test.go' '^func Fuzz\w+' app host store | sed -E 's|/[^/]*:func |:|' | grep -E '$(FUZZ)' | sort); do \
+		echo "$$target"; \
+		go test -vet=off "./$${target%:*}" -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -parallel $(FUZZWORKERS) || failed=1; \
+	done; exit $$failed
+
+# It needs the Go vulnerability database, so `make test` leaves it out.
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.1.4 -tags $(TAGS) ./...
 
 # One real turn against llama.cpp. It downloads about 1 GB and needs micromamba, so `make test` leaves it out.
 MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct

@@ -2,6 +2,7 @@ package lsfa
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -36,6 +37,21 @@ func FuzzParse(f *testing.F) {
 		again, fault := parse(first)
 		if second, _ := json.Marshal(again); fault != nil || string(first) != string(second) {
 			t.Fatalf("%s became %s (%v)", first, second, fault)
+		}
+	})
+}
+
+// A value that is accepted is in its usual spelling, so the one that the owner confirms is the one that is used.
+func FuzzField(f *testing.F) {
+	for _, seed := range []string{" +07", "Ana@example.com; b@c", "BÜCHER.example.", "::FFFF:1.2.3.4", "a//b/./c"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for name, kind := range types {
+			value, ok := kind.read(text)
+			if again, still := kind.read(value); ok && (!still || again != value || strings.Contains(value, "\x00")) {
+				t.Fatalf("the %s %q became %q, and then %q", name, text, value, again)
+			}
 		}
 	})
 }

@@ -47,7 +47,7 @@ func DecodeYAML(text string, into any) error {
 	return err
 }
 
-var digitsOnly = regexp.MustCompile(`^[-+]?(0\d+|\d{20,})$`)
+var digitsOnly = regexp.MustCompile(`^([-+]?(0\d+|\d{20,})|[-+]\d{19})$`)
 
 // keepAsWritten makes text of what YAML would change: a date gains a time, 0123 is octal, and a long number is rounded.
 func keepAsWritten(node *yaml.Node) {

@@ -61,7 +61,7 @@ func Flatten(data []byte) {
 const edge = 256
 
 // lastID finds the id where it is written last, as the TypeScript SDK does.
-var lastID = regexp.MustCompile(`"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?}\s*$`)
+var lastID = regexp.MustCompile(`"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[^"\\\x00-\x1f]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?}\s*$`)
 
 // ReadLine returns the next line, in memory of its own. Of a line past [MaxSize] it
 // returns only the two ends, in which [Parse] can find the id, and [ErrTooLarge].
