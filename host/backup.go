@@ -3,11 +3,8 @@ package host
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"wicket/host/confirm"
 	"wicket/host/home"
@@ -23,7 +20,7 @@ type Backup struct {
 
 // Backup writes the whole database to an encrypted file, and returns that file's full path.
 func (o Owner) Backup(in Backup) (string, error) {
-	path, err := o.backupPath(in)
+	path, err := o.destination("backup", in.Path, in.Replace)
 	if err != nil {
 		return "", err
 	}
@@ -40,52 +37,6 @@ func (o Owner) Backup(in Backup) (string, error) {
 		return "", fmt.Errorf("cannot back up to %s: %w", path, err)
 	}
 	return path, o.apply(func() (change, error) { return change{name: "backup", summary: summary, proved: proved}, nil })
-}
-
-func (o Owner) backupPath(in Backup) (string, error) {
-	path := in.Path
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		folder, _ := os.UserHomeDir() // without one, the path is not full
-		path = filepath.Join(folder, rest)
-	}
-	if path = filepath.Clean(path); !filepath.IsAbs(path) {
-		return "", errors.New("give the backup's full path")
-	}
-	folder, err := os.Stat(filepath.Dir(path))
-	if err != nil || !folder.IsDir() {
-		return "", fmt.Errorf("there is no folder %s; create it or choose another", filepath.Dir(path))
-	}
-	if own, err := os.Stat(string(o.host.Home)); err == nil && os.SameFile(own, folder) {
-		return "", errors.New("that is Wicket's own folder; keep the backup somewhere else")
-	}
-	switch there, err := os.Lstat(path); {
-	case err != nil:
-	case !there.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a plain file; name a file for the backup", path)
-	case !in.Replace:
-		return "", fmt.Errorf("%s already exists; choose another name, or ask to replace it (--replace)", path)
-	}
-	return path, nil
-}
-
-// writeWhole puts a private file at path only once all of it is on the disk.
-func writeWhole(path string, replace bool, write func(io.Writer) error) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".wicket-backup-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if !replace { // a hard link would do this in one step, but a memory stick has none
-		claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
-		if err != nil {
-			return err
-		}
-		claim.Close()
-	}
-	return os.Rename(draft.Name(), path)
 }
 
 // Restore gives a home with no vault the one in a backup file.

@@ -47,6 +47,13 @@ func (e *events) send(topic Topic) {
 func (o Owner) Watch(front lsfa.Mode) iter.Seq[Topic] {
 	return func(yield func(Topic) bool) {
 		defer o.forms.Attend(front)()
+		o.news()(yield)
+	}
+}
+
+// news is Watch for one who is at no front.
+func (o Owner) news() iter.Seq[Topic] {
+	return func(yield func(Topic) bool) {
 		ctx, stop := context.WithCancel(o.ctx)
 		defer stop()
 		w, news := watcher{}, make(chan Topic)

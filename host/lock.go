@@ -75,6 +75,7 @@ func (h *Host) unlock(key store.Key) error {
 	h.unlocked = make(chan struct{})
 	h.mu.Unlock()
 	h.resume()
+	go s.retain()
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	s.announce()

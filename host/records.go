@@ -1,6 +1,11 @@
 package host
 
 import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/confirm"
@@ -34,18 +39,6 @@ func (o Owner) Record(in RecordRef) (RecordDetail, error) {
 	return detail, err
 }
 
-// Export is Records with the bodies. It stops short of the limit once it holds 16 MiB.
-func (o Owner) Export(filter store.Filter) ([]RecordDetail, error) {
-	records, err := o.vault.Records(filter)
-	var details []RecordDetail
-	for size := 0; err == nil && len(records) > 0 && size < 16<<20; records = records[1:] {
-		var record store.Record
-		record, err = o.vault.Record(records[0].Seq)
-		details, size = append(details, withBody(record)), size+len(record.Arguments)
-	}
-	return details, err
-}
-
 func withBody(record store.Record) RecordDetail {
 	detail := RecordDetail{Record: record, Detail: confirm.Visible(record.Detail), View: len(record.Result) > 0}
 	if len(record.Arguments) > 0 {
@@ -54,13 +47,51 @@ func withBody(record store.Record) RecordDetail {
 	return detail
 }
 
+// NextRecord waits until there is a record after the given one, and names the newest.
+func (o Owner) NextRecord(in RecordRef) (RecordRef, error) {
+	for range o.news() {
+		if latest := o.vault.Latest(); latest > in.Seq {
+			return RecordRef{latest}, nil
+		}
+	}
+	return in, context.Cause(o.ctx)
+}
+
+// Spans are the bars of a chart.
+type Spans struct {
+	store.Filter
+	Edges []time.Time `json:"edges"`
+}
+
+// CountCalls counts calls by outcome, from each edge up to the next.
+func (o Owner) CountCalls(in Spans) ([]map[store.Outcome]int64, error) {
+	return o.vault.Count(in.Filter, in.Edges)
+}
+
+// Checkpoint returns a checkpoint of the log as it stands.
+func (o Owner) Checkpoint(struct{}) (store.Checkpoint, error) { return o.vault.Checkpoint() }
+
+// A Verification may have the text of a checkpoint, from which the log must go on.
+type Verification struct {
+	Checkpoint *string `json:"checkpoint,omitzero"`
+}
+
 // Verified says how much of the log was checked.
 type Verified struct {
-	Records int64 `json:"records"`
+	Records    int64 `json:"records"`
+	Dropped    int64 `json:"dropped,omitzero"`    // how many of them retention has left without a body
+	Checkpoint int64 `json:"checkpoint,omitzero"` // the record that it named
 }
 
 // VerifyRecords checks the whole chain.
-func (o Owner) VerifyRecords(struct{}) (Verified, error) {
+func (o Owner) VerifyRecords(in Verification) (Verified, error) {
+	var checkpoint store.Checkpoint
+	if in.Checkpoint != nil && (json.Unmarshal([]byte(*in.Checkpoint), &checkpoint) != nil || checkpoint.MAC == "") {
+		return Verified{}, errors.New("that is not a checkpoint; `wicket audit checkpoint` prints one")
+	}
 	n, err := o.vault.Verify()
-	return Verified{n}, err
+	if err == nil && in.Checkpoint != nil {
+		err = o.vault.Continues(checkpoint)
+	}
+	return Verified{n, o.vault.Retention().Dropped, checkpoint.Record}, err
 }

@@ -42,14 +42,11 @@ CREATE TABLE records (
     body      BLOB
 ) STRICT;
 
-CREATE INDEX records_by_intent ON records (intent) WHERE intent > 0;
-
--- Which blocks of 256 records have a caller, a server or an outcome, such as "server files". It only speeds filters.
+-- The names and times of each full block of 256 records, for lists and the chart.
 CREATE TABLE marks (
-    mark  TEXT NOT NULL,
-    block INTEGER NOT NULL,
-    PRIMARY KEY (mark, block)
-) STRICT, WITHOUT ROWID;
+    block  INTEGER PRIMARY KEY,
+    sealed BLOB NOT NULL
+) STRICT;
 
 -- The end of the chain, with a MAC that also covers every slot and item.
 CREATE TABLE head (

@@ -1,10 +1,6 @@
 package store
 
-import (
-	"database/sql"
-
-	"github.com/go-json-experiment/json"
-)
+import "database/sql"
 
 // An Archive holds items of one kind that can be too many for memory, such as used request ids.
 // Each is encrypted and bound to its row, but the head does not cover them: one that is
@@ -72,7 +68,7 @@ func (a Archive[T]) read(clause string, args ...any) (values []T, err error) {
 		}
 		var value T
 		plain, err := a.vault.sealer.open(sealed, a.place(id))
-		if err != nil || json.Unmarshal(plain, &value) != nil {
+		if err != nil || decode(plain, &value) != nil {
 			return tampered("an archived item is unreadable")
 		}
 		values = append(values, value)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"database/sql"
@@ -12,15 +13,6 @@ import (
 // MaxRecords is the most that one call of [Vault.Records] returns.
 const MaxRecords = 1000
 
-// A Filter selects records. An empty field selects all.
-type Filter struct {
-	Limit   int     `json:"limit"`
-	Before  int64   `json:"before"` // a Seq
-	Caller  string  `json:"caller"`
-	Server  string  `json:"server"`
-	Outcome Outcome `json:"outcome"`
-}
-
 const columns = "seq, time, intent, count, micros, profile, caller, server, tool, outcome, code, factor, body_hash, link"
 
 // row is a record as the file has it.
@@ -29,11 +21,11 @@ type row struct {
 	bodyHash, link []byte
 }
 
-// scan reads the columns and one more.
-func (r *row) scan(rows *sql.Rows, more any) error {
+// scan reads the columns, and any that follow them.
+func (r *row) scan(rows *sql.Rows, more ...any) error {
 	var micros int64
-	err := rows.Scan(&r.Seq, &micros, &r.Intent, &r.Count, &r.Micros, &r.Profile, &r.Caller, &r.Server, &r.Tool,
-		(*string)(&r.Outcome), &r.Code, &r.Factor, &r.bodyHash, &r.link, more)
+	err := rows.Scan(append(append(make([]any, 0, 16), &r.Seq, &micros, &r.Intent, &r.Count, &r.Micros, &r.Profile, &r.Caller, &r.Server, &r.Tool,
+		(*string)(&r.Outcome), &r.Code, &r.Factor, &r.bodyHash, &r.link), more...)...)
 	r.Time = time.UnixMicro(micros)
 	return err
 }
@@ -42,109 +34,86 @@ func (v *Vault) follows(previous []byte, r *row) bool {
 	return hmac.Equal(r.link, v.link(previous, &r.Record, r.bodyHash))
 }
 
-// Records returns records without their bodies, newest first. An action is one
-// line: its outcome, or its intent where it has none.
-func (v *Vault) Records(f Filter) ([]Record, error) {
-	selection, args := f.selection()
-	v.db.mu.Lock()
-	defer v.db.mu.Unlock()
-	return v.records(selection, args...)
+// vouched reports whether body is the record's own, or is one that retention has dropped. The caller holds db.mu.
+func (v *Vault) vouched(r *row, body []byte) bool {
+	if body == nil {
+		return r.Seq <= v.Retention().Dropped
+	}
+	hash := sha256.Sum256(body)
+	return bytes.Equal(hash[:], r.bodyHash)
 }
 
-// records checks each row against its link, so that an edited one never passes for true.
-func (v *Vault) records(selection string, args ...any) (records []Record, err error) {
-	query := "SELECT " + columns + ", (SELECT link FROM records WHERE seq = r.seq - 1) FROM " + selection
-	err = v.db.each(query, args, func(rows *sql.Rows) error {
-		var r row
-		var previous []byte
-		if err := r.scan(rows, &previous); err != nil {
-			return err
-		}
-		if !v.follows(previous, &r) {
-			r.Outcome = Damaged
-		}
-		records = append(records, r.Record)
+// Records returns the records that f selects, without their bodies, newest first.
+func (v *Vault) Records(f Filter) (records []Record, err error) {
+	f.Limit = min(max(f.Limit, 1), MaxRecords)
+	err = v.each(f, false, func(r Record) error {
+		records = append(records, r)
 		return nil
 	})
 	return records, err
 }
 
+// EachRecord is Records with the bodies, one at a time. A limit of 0 is none. Calls go on while visit runs.
+func (v *Vault) EachRecord(f Filter, visit func(Record) error) error { return v.each(f, true, visit) }
+
+func (v *Vault) each(f Filter, withBody bool, visit func(Record) error) error {
+	var failure error
+	err := v.search(f, func(h hit) bool {
+		var r Record
+		if r, failure = v.read(h.seq, withBody); failure == nil {
+			r.Time = cmp.Or(r.Time, time.UnixMicro(h.time)) // of a row that is gone
+			failure = visit(r)
+		}
+		f.Limit--
+		return failure == nil && f.Limit != 0
+	})
+	return cmp.Or(err, failure)
+}
+
 // Record returns one record with its body. An action's outcome has the arguments of its intent.
 func (v *Vault) Record(seq int64) (Record, error) {
-	v.db.mu.Lock()
-	defer v.db.mu.Unlock()
-	record, err := v.withBody(seq)
-	if err != nil || record.Intent == 0 {
-		return record, err
-	}
-	intent, err := v.withBody(record.Intent)
-	record.Arguments = intent.Arguments
-	return record, err
-}
-
-func (v *Vault) withBody(seq int64) (Record, error) {
-	records, err := v.records("records r WHERE seq = ?", seq)
-	if err != nil {
-		return Record{}, err
-	}
-	if len(records) == 0 {
+	if seq < 1 || seq > v.Latest() {
 		return Record{}, fmt.Errorf("there is no record %d", seq)
 	}
-	var sealed []byte
-	if err := v.db.sql.QueryRow("SELECT body FROM records WHERE seq = ?", seq).Scan(&sealed); err != nil {
-		return Record{}, err
-	}
-	plain, err := v.sealer.open(sealed, bodyPlace(seq))
-	if err != nil {
-		return Record{}, tampered("the body of record %d was changed", seq)
-	}
-	records[0].setBody(plain)
-	return records[0], nil
+	return v.read(seq, true)
 }
 
-// Verify checks the whole chain up to the head, and returns the number of rows in it.
-// It reads in batches, so that calls go on meanwhile.
-func (v *Vault) Verify() (int64, error) {
-	var at head
-	for {
-		done, err := v.verifyBatch(&at)
-		if done || err != nil {
-			return at.seq, err
-		}
-	}
-}
-
-func (v *Vault) verifyBatch(at *head) (done bool, err error) {
+// Latest returns the Seq of the newest record.
+func (v *Vault) Latest() int64 {
 	v.db.mu.Lock()
 	defer v.db.mu.Unlock()
-	start := at.seq
-	// The first batch also takes any row that was put in ahead of the chain.
-	query := "SELECT " + columns + ", body FROM records WHERE seq > ? ORDER BY seq LIMIT 1000"
-	from := start
-	if start == 0 {
-		from = -1 << 63
+	return v.head.seq
+}
+
+func (v *Vault) read(seq int64, withBody bool) (Record, error) {
+	v.db.mu.Lock()
+	defer v.db.mu.Unlock()
+	r, err := v.readRow(seq, withBody)
+	if err != nil || !withBody || r.Intent == 0 || r.Outcome == Damaged {
+		return r, err
 	}
-	err = v.db.each(query, []any{from}, func(rows *sql.Rows) error {
-		var r row
-		var body sql.RawBytes
-		if err := r.scan(rows, &body); err != nil {
-			return err
+	intent, err := v.readRow(r.Intent, true)
+	if r.Arguments, r.Dropped = intent.Arguments, intent.Dropped; intent.Outcome == Damaged {
+		r.Outcome = Damaged
+	}
+	return r, err
+}
+
+// readRow checks a row against its link, so that an edited or missing one never passes for true. The caller holds db.mu.
+func (v *Vault) readRow(seq int64, withBody bool) (Record, error) {
+	const query = "SELECT " + columns + ", (SELECT link FROM records WHERE seq = r.seq - 1), iif(?, body, NULL) FROM records r WHERE seq = ?"
+	r := row{Record: Record{Seq: seq}}
+	var previous, body []byte
+	err := v.db.each(query, []any{withBody, seq}, func(rows *sql.Rows) error { return r.scan(rows, &previous, &body) })
+	if !v.follows(previous, &r) || withBody && !v.vouched(&r, body) {
+		r.Outcome = Damaged
+	} else {
+		r.Dropped = seq <= v.Retention().Dropped
+	}
+	if body != nil {
+		if plain, err := v.sealer.open(body, bodyPlace(seq)); err == nil {
+			r.setBody(plain)
 		}
-		bodyHash := sha256.Sum256(body)
-		switch {
-		case r.Seq > at.seq+1:
-			return tampered("record %d is missing", at.seq+1)
-		case !v.follows(at.link, &r) || !bytes.Equal(bodyHash[:], r.bodyHash):
-			return tampered("record %d does not match its link", r.Seq)
-		}
-		at.seq, at.link = r.Seq, r.link
-		return nil
-	})
-	if err != nil || at.seq > start {
-		return false, err
 	}
-	if at.seq != v.head.seq || !bytes.Equal(at.link, v.head.link) {
-		return true, tampered("the log should end at record %d, and ends at %d", v.head.seq, at.seq)
-	}
-	return true, nil
+	return r.Record, err
 }

@@ -128,7 +128,7 @@ func (v *Vault) write(synced bool, records []*Record, changes []Change, state [3
 	if v.closed {
 		return errClosed
 	}
-	next := head{v.head.seq, v.head.link, state}
+	next, lines := head{v.head.seq, v.head.link, state}, v.lines
 	err := v.db.transact(synced, func() error {
 		for _, change := range changes {
 			if err := v.db.exec(change.query, change.args...); err != nil {
@@ -144,7 +144,7 @@ func (v *Vault) write(synced bool, records []*Record, changes []Change, state [3
 				r.Seq, r.Time.UnixMicro(), r.Intent, r.Count, r.Micros, r.Profile, r.Caller, r.Server, r.Tool,
 				string(r.Outcome), r.Code, r.Factor, bodyHash[:], next.link, body)
 			if err == nil {
-				err = v.mark(r)
+				lines, err = v.mark(lines, r)
 			}
 			if err != nil {
 				return err
@@ -153,10 +153,9 @@ func (v *Vault) write(synced bool, records []*Record, changes []Change, state [3
 		return v.db.exec("REPLACE INTO head VALUES (1, ?, ?, ?)", next.seq, next.link, v.headMAC(next))
 	})
 	if err != nil {
-		v.marked = marked{}
 		return fmt.Errorf("cannot write to the database: %w", err)
 	}
-	v.head = next
+	v.head, v.lines = next, lines
 	return nil
 }
 

@@ -15,13 +15,12 @@
 // its sealed body. The head is a MAC over the last link and a digest of every
 // slot and item, and each transaction rewrites it. Unlocking checks the head,
 // so a row that was edited, added, deleted or put back is caught; from then on
-// memory is the authority. Only a rollback of the whole file goes unnoticed.
+// memory is the authority. Only a [Checkpoint] exposes a rollback of the whole file.
 //
 // docs/storage.md gives the format byte by byte.
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -30,17 +29,15 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"wicket/migrations"
 )
 
 // The home's lock makes this the file's only connection, so SQLite can keep its
 // own lock and do without shared memory. secure_delete leaves nothing of a purged
 // entry or a replaced slot in free pages. A checkpoint syncs, and holds up every call, so the log may grow to 16 MiB first.
-const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+// The driver sorts each _pragma by name, and WAL does without shared memory only if it comes after the locking mode.
+const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_journal_mode=WAL&_pragma=synchronous(NORMAL)" +
 	"&_pragma=wal_autocheckpoint(4000)&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=trusted_schema(OFF)"
 
 // A DB is an open database file. Its methods may be called concurrently.
@@ -75,24 +72,11 @@ func Open(path string) (*DB, error) {
 		return nil, fmt.Errorf("cannot open %s: %w", path, explain(err))
 	}
 	os.RemoveAll(draftFolder(path)) // of a backup that a crash cut short
-	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}, nil
+	return newDB(path, pool), nil
 }
 
-func migrate(pool *sql.DB) error {
-	ctx := context.Background()
-	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, migrations.Files, goose.WithTableName("format"))
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if stored > known {
-		return fmt.Errorf("it has format %d, and this Wicket knows formats up to %d; upgrade Wicket", stored, known)
-	}
-	_, err = provider.Up(ctx)
-	return err
+func newDB(path string, pool *sql.DB) *DB {
+	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}
 }
 
 // explain says what to do where SQLite has found the file damaged.
@@ -112,23 +96,31 @@ func (db *DB) Close() error {
 	return errors.Join(db.saveTally(), db.sql.Close())
 }
 
-// exec runs a statement, preparing it on first use. The caller holds db.mu.
-func (db *DB) exec(query string, args ...any) error {
-	statement := db.statements[query]
-	if statement == nil {
-		var err error
-		if statement, err = db.sql.Prepare(query); err != nil {
-			return err
-		}
+// prepared returns a statement, preparing it on first use. The caller holds db.mu.
+func (db *DB) prepared(query string) (statement *sql.Stmt, err error) {
+	if statement = db.statements[query]; statement == nil {
+		statement, err = db.sql.Prepare(query)
 		db.statements[query] = statement
 	}
-	_, err := statement.Exec(args...)
+	return statement, err
+}
+
+// exec runs a statement. The caller holds db.mu.
+func (db *DB) exec(query string, args ...any) error {
+	statement, err := db.prepared(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
 	return err
 }
 
 // each calls scan for every row of a query. The caller holds db.mu.
 func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := db.sql.Query(query, args...)
+	statement, err := db.prepared(query)
+	if err != nil {
+		return explain(err)
+	}
+	rows, err := statement.Query(args...)
 	if err != nil {
 		return explain(err)
 	}

@@ -54,6 +54,14 @@ func appendField[T string | []byte](to []byte, value T) []byte {
 	return append(binary.BigEndian.AppendUint32(to, uint32(len(value))), value...)
 }
 
+// cutField reverses appendField, for data that is authenticated.
+func cutField(data *[]byte) []byte {
+	end := 4 + binary.BigEndian.Uint32(*data)
+	field := (*data)[4:end]
+	*data = (*data)[end:]
+	return field
+}
+
 // Digest returns SHA-256 over fields, each after its length.
 func Digest(fields ...[]byte) [32]byte {
 	var all []byte

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"strconv"
 	"time"
 )
@@ -24,6 +23,9 @@ const (
 	Damaged   Outcome = "damaged"  // never stored: a row that does not match its link
 )
 
+// Outcomes are those that a stored record can have.
+var Outcomes = []Outcome{OK, Error, Unknown, Refused, Pending, Cancelled, Declined, Expired, Repeated, Changed}
+
 // A Record is a row of the audit log. The vault sets Seq and Time.
 type Record struct {
 	Seq     int64     `json:"seq"`
@@ -38,6 +40,7 @@ type Record struct {
 	Factor  string    `json:"factor"`
 	Count   int64     `json:"count"` // how many refusals share the record
 	Micros  int64     `json:"micros"`
+	Dropped bool      `json:"dropped,omitzero"` // retention has dropped its body; set on reading
 
 	// The body, which is encrypted.
 	Detail    string `json:"-"`
@@ -51,15 +54,9 @@ func (r *Record) body() []byte {
 
 // setBody reverses body. The plaintext is authenticated, so it is well formed.
 func (r *Record) setBody(plain []byte) {
-	next := func() []byte {
-		end := 4 + binary.BigEndian.Uint32(plain)
-		field := plain[4:end]
-		plain = plain[end:]
-		return field
-	}
-	r.Detail = string(next())
-	r.Arguments = next()
-	r.Result = next()
+	r.Detail = string(cutField(&plain))
+	r.Arguments = cutField(&plain)
+	r.Result = cutField(&plain)
 }
 
 func bodyPlace(seq int64) []byte { return []byte(rowName("record", strconv.FormatInt(seq, 10))) }

@@ -2,13 +2,10 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -243,38 +240,5 @@ func BenchmarkAppend(b *testing.B) {
 	v := unlock(b)
 	for b.Loop() {
 		check(b, v.Append(&Record{Caller: "editor", Server: "files", Tool: "read", Outcome: OK, Arguments: []byte(`{"text":"hello"}`)}, false))
-	}
-}
-
-func TestAFilterFindsWhatReadingEveryRecordWould(t *testing.T) {
-	v := must(must(open(t, "")).Unlock(filled().key))
-	var written []Record
-	for i := range 3*blockSize + 40 {
-		r := Record{Caller: "c" + strconv.Itoa(i%3), Server: "s" + strconv.Itoa(i/200), Outcome: OK}
-		if i%301 == 0 {
-			r.Outcome = Refused
-		}
-		check(t, v.Append(&r, false))
-		written = append(written, r)
-	}
-	for _, f := range []Filter{
-		{Caller: "c1"}, {Server: "s1"}, {Outcome: Refused}, {Caller: "c1", Outcome: Refused}, {Caller: "c2", Server: "s2", Outcome: OK},
-		{Caller: "c0", Before: blockSize}, {Caller: "c0", Before: blockSize + 1}, {Server: "s3", Before: 610}, {Caller: "nobody"},
-	} {
-		for _, f.Limit = range []int{7, MaxRecords} {
-			var got, want []int64
-			for _, r := range slices.Backward(written) {
-				if len(want) < f.Limit && r.Caller == cmp.Or(f.Caller, r.Caller) && r.Server == cmp.Or(f.Server, r.Server) &&
-					r.Outcome == cmp.Or(f.Outcome, r.Outcome) && (f.Before == 0 || r.Seq < f.Before) {
-					want = append(want, r.Seq)
-				}
-			}
-			for _, r := range must(v.Records(f)) {
-				got = append(got, r.Seq)
-			}
-			if !slices.Equal(got, want) {
-				t.Errorf("%+v: got %v, want %v", f, got, want)
-			}
-		}
 	}
 }

@@ -35,7 +35,7 @@ func Load[T any](v *Vault, kind string) (*Table[T], error) {
 	t := &Table[T]{vault: v, kind: kind, values: map[string]T{}}
 	for _, it := range v.loaded[kind] {
 		var value T
-		if err := json.Unmarshal(it.Value, &value); err != nil {
+		if err := decode(it.Value, &value); err != nil {
 			return nil, fmt.Errorf("reading %s %s: %w", kind, it.Name, err)
 		}
 		t.values[it.Name] = value
@@ -95,6 +95,11 @@ func (v *Vault) itemID(kind, name string) []byte {
 	mac := hmac.New(sha256.New, v.key.Derive("item id"))
 	mac.Write(appendField(appendField(nil, kind), name))
 	return mac.Sum(nil)
+}
+
+// decode refuses a member that the type lacks, which the next write would otherwise lose.
+func decode(encoded []byte, value any) error {
+	return json.Unmarshal(encoded, value, json.RejectUnknownMembers(true))
 }
 
 // encode reports only the kind of failure, since the encoder's own error may quote a secret.

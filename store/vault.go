@@ -33,11 +33,14 @@ type Vault struct {
 	sealer sealer
 	loaded map[string][]item // by kind, from unlocking until a Table takes them
 
+	retention *Table[int64]
+	dropping  sync.Mutex // held by one run of DropBodies
+
 	// Guarded by db.mu.
 	chain  hash.Hash
 	head   head
 	rows   map[string][32]byte // the hash of each slot and item, by rowName
-	marked marked
+	lines  []line              // of the block that is not yet full
 	closed bool
 
 	queueMu sync.Mutex
@@ -105,7 +108,11 @@ func (db *DB) Unlock(key Key) (*Vault, error) {
 		}
 		v.loaded[it.Kind] = append(v.loaded[it.Kind], it)
 	}
-	return v, nil
+	if v.retention, err = Load[int64](v, "retention"); err != nil {
+		return nil, err
+	}
+	v.lines, err = v.readLines((v.head.seq + 1) / blockSize)
+	return v, err
 }
 
 func (v *Vault) readHead() error {

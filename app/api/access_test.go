@@ -80,6 +80,13 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	}
 	try(session, "doctor", nil)
 	try(session, "record.show", `{"seq":1}`)
+	try(session, "record.next", `{"seq":1}`)
+	try(session, "record.count", `{"edges":["2020-01-01T00:00:00Z","2021-01-01T00:00:00Z"]}`)
+	try(session, "record.checkpoint", nil)
+	try(withPIN, "record.save", `{"path":"~/log.csv","format":"csv"}`)
+	try(session, "retention.get", nil)
+	try(withPIN, "retention.set", `{"days":30}`)
+	try(withPIN, "retention.set", `{"days":0}`)
 	try(session, "demo.step", `{"step":"look"}`)
 
 	id, reply := w.hold("send")

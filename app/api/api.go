@@ -1,7 +1,7 @@
 // Package api is the owner's operations over HTTP, for the screens and for owner commands.
 //
 // An operation is POST /api/NAME with the body {input, factor}. The reply is JSON
-// lines: any number of pages or events, then one result or error.
+// lines: any number of pages, events or pieces of text, then one result or error.
 // frontend/src/api/types gives the shape of each.
 package api
 
@@ -65,6 +65,7 @@ type Request struct {
 type Line[Result any] struct {
 	Page   *passkey.Page `json:"page,omitzero"`
 	Event  host.Topic    `json:"event,omitzero"`
+	Text   string        `json:"text,omitzero"` // the next piece of an export
 	Result Result        `json:"result,omitzero"`
 	Error  *Failure      `json:"error,omitzero"`
 }

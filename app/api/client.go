@@ -23,6 +23,7 @@ type Client struct {
 	Kept      bool               // see [Request]
 	OnPage    func(passkey.Page) // needed only for a request that opens one
 	OnEvent   func(host.Topic)   // needed only for events
+	OnText    func(string) error // needed only for an export
 }
 
 // Call runs an operation and decodes its result, unless that is nil. An operation's own error is a [*Failure].
@@ -60,6 +61,10 @@ func (c *Client) CallWith(ctx context.Context, factor host.Proof, name string, i
 			c.OnPage(*line.Page)
 		case line.Event != "" && c.OnEvent != nil:
 			c.OnEvent(line.Event)
+		case line.Text != "" && c.OnText != nil:
+			if err := c.OnText(line.Text); err != nil {
+				return err
+			}
 		case line.Result != nil && result != nil:
 			return json.Unmarshal(line.Result, result)
 		case line.Result != nil:

@@ -123,6 +123,13 @@ func (c call) events(in Watcher) (any, error) {
 	return nil, nil
 }
 
+func (c call) export(in host.Export) (host.Exported, error) {
+	return c.owner.Export(in, func(text []byte) error {
+		c.send(Line[any]{Text: string(text)})
+		return nil
+	})
+}
+
 type about struct {
 	Home    string `json:"home"`
 	MCPURL  string `json:"mcp_url"`

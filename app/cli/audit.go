@@ -2,9 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"os"
-	"slices"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -14,69 +13,99 @@ import (
 	"wicket/store"
 )
 
-const outcomes = "ok, error, unknown, refused, pending, cancelled, declined, expired, repeated, changed"
-
 func (c *cli) auditCommands() *cobra.Command {
-	var filter store.Filter
-	var limit int
-	list := command("list", "List records, newest first", 0, func([]string) error {
-		if limit < 1 {
-			return usagef("--limit takes a number from 1 up")
-		}
-		var records []store.Record
-		err := eachRecord(c, "record.list", filter, limit, func(r store.Record) (int64, error) {
-			records = append(records, r)
-			return r.Seq, nil
-		})
+	checkpoint := command("checkpoint", "Print a checkpoint to keep elsewhere, which exposes a rollback", 0, func([]string) error {
+		checkpoint, err := fetch[store.Checkpoint](c, "record.checkpoint", nil)
 		if err != nil {
 			return err
 		}
-		return printTable(c, records, "No records.", "RECORD\tTIME\tCALLER\tSERVER\tTOOL\tOUTCOME", func(r store.Record) []string {
-			return []string{strconv.FormatInt(r.Seq, 10), localTime(r.Time), r.Caller, r.Server, r.Tool, outcome(r)}
-		})
+		return printJSON(checkpoint)
 	})
-	list.Flags().IntVar(&limit, "limit", 100, "the most records to list")
-	export := command("export", "Print records with their arguments as JSON lines, newest first", 0, func([]string) error {
-		return eachRecord(c, "record.export", filter, math.MaxInt, func(r host.RecordDetail) (int64, error) { return r.Seq, printJSON(r) })
-	})
-	for _, cmd := range []*cobra.Command{list, export} {
-		cmd.Flags().StringVar(&filter.Caller, "caller", "", "only this caller's")
-		cmd.Flags().StringVar(&filter.Server, "server", "", "only this server's")
-		cmd.Flags().StringVar((*string)(&filter.Outcome), "outcome", "", "only those with one `outcome`: "+outcomes)
-	}
-	verify := command("verify", "Check that no record was changed, added or removed", 0, func([]string) error {
-		verified, err := fetch[host.Verified](c, "record.verify", nil)
-		if err != nil {
-			return err
-		}
-		return c.report(verified, "The log is whole: %s.", plural(verified.Records, "record"))
-	})
-	return group("audit", "Read and verify the log", list, command("show RECORD", "Show one record with its arguments", 1, c.showRecord), verify, export)
+	checkpoint.Example = "  wicket audit checkpoint > /media/stick/wicket.checkpoint\n  wicket audit verify --checkpoint /media/stick/wicket.checkpoint"
+	return group("audit", "Read and verify the log", c.listRecordsCommand(), c.tailCommand(),
+		command("show RECORD", "Show one record with its arguments", 1, c.showRecord),
+		c.exportCommand(), c.verifyCommand(), checkpoint, c.retentionCommand())
 }
 
-// eachRecord pages through the log. visit returns the record's seq.
-func eachRecord[T any](c *cli, operation string, filter store.Filter, limit int, visit func(T) (int64, error)) error {
-	if filter.Outcome != "" && !slices.Contains(strings.Split(outcomes, ", "), string(filter.Outcome)) {
-		return usagef("--outcome takes one of: %s", outcomes)
-	}
-	return c.asOwner(func(o owner) (err error) {
-		for limit > 0 {
-			var page []T
-			filter.Limit = min(limit, store.MaxRecords)
-			if err := o.call(operation, filter, &page); err != nil || len(page) == 0 {
-				return err
-			}
-			for _, record := range page {
-				if filter.Before, err = visit(record); err != nil {
+func (c *cli) exportCommand() *cobra.Command {
+	var in host.ExportFile
+	cmd := command("export", "Print records with their arguments, newest first", 0, func([]string) (err error) {
+		if in.Path == "" {
+			return c.asOwner(func(o owner) error {
+				o.client.OnText = func(text string) error {
+					_, err := os.Stdout.WriteString(text)
 					return err
 				}
+				return o.call("record.export", in.Export, nil)
+			})
+		}
+		if in.Path, err = filepath.Abs(in.Path); err != nil {
+			return err
+		}
+		done, err := fetch[host.Exported](c, "record.save", in)
+		if err != nil {
+			return err
+		}
+		return c.report(done, "Exported %s to %s.", plural(done.Records, "record"), done.Path)
+	})
+	filterFlags(cmd, &in.Filter)
+	timeFlags(cmd, &in.Filter)
+	cmd.Flags().Func("format", "the `format`: jsonl (the default) or csv", oneOf(&in.Format, "jsonl", "csv"))
+	cmd.Flags().StringVar(&in.Path, "output", "", "write a private `file` instead")
+	cmd.Flags().BoolVar(&in.Replace, "replace", false, "replace that file if it exists")
+	return cmd
+}
+
+func (c *cli) verifyCommand() *cobra.Command {
+	var file *string
+	cmd := command("verify", "Check that no record was changed, added or removed", 0, func([]string) error {
+		var in host.Verification
+		if file != nil {
+			text, err := readFile(*file)
+			if err != nil {
+				return err
 			}
-			if limit -= len(page); filter.Before < 2 { // 0 would start again from the top
-				break
-			}
+			in.Checkpoint = &text
+		}
+		v, err := fetch[host.Verified](c, "record.verify", in)
+		if err != nil {
+			return err
+		}
+		return c.report(v, "The log is whole: %s.%s%s", plural(v.Records, "record"), dropped(v.Dropped),
+			when(v.Checkpoint > 0, fmt.Sprintf(" It goes on from the checkpoint at record %d.", v.Checkpoint)))
+	})
+	cmd.Flags().Func("checkpoint", "also check that the log goes on from the checkpoint in a `file`", func(path string) error {
+		file = &path
+		return nil
+	})
+	return cmd
+}
+
+func (c *cli) retentionCommand() *cobra.Command {
+	var in host.Days
+	cmd := command("retention", "Show or set how long records keep their arguments and results", 0, func([]string) error {
+		operation := "retention.get"
+		if in.Days != nil {
+			operation = "retention.set"
+		}
+		r, err := fetch[store.Retention](c, operation, in)
+		if err != nil {
+			return err
+		}
+		return c.report(r, "Records keep their details for %s.%s", when(r.Days == 0, "ever")+when(r.Days != 0, plural(r.Days, "day")), dropped(r.Dropped))
+	})
+	cmd.Flags().Func("days", "drop them for good after this `number` of days; 0 keeps them for ever", func(text string) error {
+		days, err := strconv.ParseInt(text, 10, 64)
+		if in.Days = &days; err != nil {
+			return usagef("give a whole number")
 		}
 		return nil
 	})
+	return cmd
+}
+
+func dropped(through int64) string {
+	return when(through > 0, fmt.Sprintf(" Retention has dropped the details up to record %d.", through))
 }
 
 func (c *cli) showRecord(args []string) error {
@@ -93,6 +122,9 @@ func (c *cli) showRecord(args []string) error {
 	}
 	if r.Detail != "" {
 		fmt.Println(quoted("  ", r.Detail))
+	}
+	if r.Dropped {
+		fmt.Println("Retention has dropped its details; see `wicket audit retention`.")
 	}
 	printRows(os.Stdout, r.Rows)
 	return nil

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,22 +18,9 @@ import (
 func printJSON(value any) error {
 	text, err := json.Marshal(value, json.Deterministic(true))
 	if err == nil {
-		_, err = fmt.Println(nonASCII.ReplaceAllStringFunc(string(text), escapeInvisible))
+		_, err = fmt.Println(confirm.VisibleJSON(text))
 	}
 	return err
-}
-
-var nonASCII = regexp.MustCompile(`[^ -~]`)
-
-// escapeInvisible writes a character that could steer a terminal as an escape, which means the same in JSON.
-func escapeInvisible(character string) (escaped string) {
-	if confirm.Visible(character) == character {
-		return character
-	}
-	for _, unit := range utf16.Encode([]rune(character)) {
-		escaped += fmt.Sprintf(`\u%04x`, unit)
-	}
-	return escaped
 }
 
 // report prints a value as JSON, or else a text for people.

@@ -51,7 +51,8 @@ func furnish(b *testing.B, server string, scale int) (w *harness.Wicket, token s
 	for range 500 {
 		writers.Go(func() {
 			for range 200 * scale {
-				r := store.Record{Profile: "webui", Caller: fmt.Sprint("c", rand.IntN(8)), Server: fmt.Sprint("s", rand.IntN(10*scale)), Tool: "echo", Outcome: store.OK}
+				r := store.Record{Profile: "webui", Caller: fmt.Sprint("c", rand.IntN(8)), Server: fmt.Sprint("s", rand.IntN(10*scale)), Outcome: store.OK}
+				r.Tool = "echo" + r.Server[len(r.Server)-1:]
 				if r.Arguments = fmt.Appendf(nil, `{"text":"%s"}`, sample.Prose(60)); rand.IntN(5000) == 0 {
 					r.Outcome = store.Error
 				}
@@ -118,6 +119,13 @@ func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	operation("Activity of a server and a client", "record.list", store.Filter{Limit: 100, Server: "s3", Caller: "c2"}, 9)
 	operation("Activity with a rare outcome", "record.list", store.Filter{Limit: 100, Outcome: store.Error}, 9)
 	operation("Activity with no match", "record.list", store.Filter{Limit: 100, Caller: "bench"}, 9)
+	operation("Activity of names that never meet", "record.list", store.Filter{Limit: 100, Server: "s3", Tool: "echo4"}, 9)
+	operation("Activity of a tool in a time range", "record.list", store.Filter{Limit: 100, Tool: "echo3", Until: time.Now().Add(-time.Hour)}, 9)
+	var chart host.Spans
+	for minutes := -60; minutes <= 0; minutes++ {
+		chart.Edges = append(chart.Edges, time.Now().Add(time.Duration(minutes)*time.Minute))
+	}
+	operation("Chart of every record", "record.count", chart, 9)
 	operation("Store a secret", "entry.set", host.EntryValue{Name: "new", Value: "Zq81xVb0Lm4Tn7Yc2Rw9Kd3F"}, 9)
 	verifying := timed(3, func() { w.Do("record.verify", nil, nil) })
 	timings = append(timings, timing{"Verify the log", fmt.Sprintf("%.0f records/s", float64(100_000*scale)/verifying.Seconds())})
