@@ -1,13 +1,18 @@
-import { Activity as ActivityIcon, CircleCheck, ShieldCheck } from "lucide-preact";
+import { Activity as ActivityIcon, CircleCheck, Download, Flag, ShieldCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/session";
+import type { Verified } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
 import { Notice, Problem } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
+import { Chart } from "./Chart";
+import { Checkpoint } from "./Checkpoint";
+import { Export } from "./Export";
 import { type Filter, Filters } from "./Filters";
+import { spanOf, useMinute } from "./period";
 import { Records } from "./Records";
 
 const step = 100;
@@ -17,16 +22,26 @@ export function Activity() {
   const [filter, setFilter] = useState<Filter>({});
   // The whole span is loaded again on each change, since an action's outcome comes after its record.
   const [span, setSpan] = useState<{ limit: number; before?: number }>({ limit: step });
-  const records = useQuery("record.list", { ...filter, ...span }, "records");
-  const [verified, setVerified] = useState<number>();
+  const { since, until, bars } = spanOf(filter, useMinute());
+  const selection = {
+    caller: filter.caller,
+    server: filter.server,
+    tool: filter.tool,
+    outcome: filter.outcome,
+    since,
+    until,
+  };
+  const records = useQuery("record.list", { ...selection, ...span }, "records");
+  const [verified, setVerified] = useState<Verified>();
+  const [dialog, setDialog] = useState<"export" | "checkpoint">();
   const verification = useAction();
   const list = records.data ?? [];
   const damaged = list.filter(({ outcome }) => outcome === "damaged").length;
-  const filtered = Object.values(filter).some(Boolean);
+  const filtered = Object.values(selection).some(Boolean);
 
-  async function verify() {
+  async function verify(checkpoint?: string) {
     setVerified(undefined);
-    setVerified((await call("record.verify", {})).records);
+    setVerified(await call("record.verify", { checkpoint }));
   }
 
   function more() {
@@ -36,17 +51,26 @@ export function Activity() {
   return (
     <Screen
       title="Activity"
-      about="Every call and every change, in a log that cannot be edited unnoticed."
+      about="Every call and change, in a log that cannot be edited unnoticed."
       actions={
-        <Button icon={ShieldCheck} busy={verification.busy} onClick={() => verification.run(verify)}>
-          Verify the log
-        </Button>
+        <>
+          <Button icon={Download} onClick={() => setDialog("export")}>
+            Export
+          </Button>
+          <Button icon={Flag} onClick={() => setDialog("checkpoint")}>
+            Checkpoint
+          </Button>
+          <Button icon={ShieldCheck} busy={verification.busy} onClick={() => verification.run(() => verify())}>
+            Verify the log
+          </Button>
+        </>
       }
     >
       <div class="live" role="status">
         {verified !== undefined && (
           <Notice tone="good" icon={CircleCheck}>
-            The log is intact: {count(verified, "record")} checked.
+            The log is intact: {count(verified.records, "record")} checked.
+            {verified.checkpoint && ` It goes on from the checkpoint at record ${verified.checkpoint}.`}
           </Notice>
         )}
       </div>
@@ -68,6 +92,7 @@ export function Activity() {
             setSpan({ limit: step });
           }}
         />
+        <Chart filter={selection} bars={bars} />
         <Loaded query={records}>
           {() =>
             list.length > 0 ? (
@@ -92,6 +117,13 @@ export function Activity() {
           {span.before !== undefined && <Button onClick={() => setSpan({ limit: step })}>Back to the newest</Button>}
         </div>
       </div>
+      {dialog === "export" && <Export filter={selection} filtered={filtered} onClose={() => setDialog(undefined)} />}
+      {dialog === "checkpoint" && (
+        <Checkpoint
+          onVerify={(checkpoint) => verification.run(() => verify(checkpoint))}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
     </Screen>
   );
 }

@@ -1,11 +1,14 @@
 import type { AuditRecord, Outcome } from "../api/types";
 import { useQuery } from "../api/useQuery";
-import { Select } from "../ui/Choice";
+import { optionsOf, Select } from "../ui/Choice";
+import { Field } from "../ui/Field";
 import { outcomes } from "./outcomes";
+import { type Period, periods } from "./period";
 
-export interface Filter {
+export interface Filter extends Period {
   caller?: string;
   server?: string;
+  tool?: string;
   outcome?: Outcome;
 }
 
@@ -20,9 +23,12 @@ export function Filters({ filter, records, onChange }: Props) {
   const known = {
     caller: useQuery("client.list", {}, "policy").data ?? [],
     server: useQuery("server.list", {}, "policy").data ?? [],
+    tool: (useQuery("tool.list", {}, "policy").data ?? []).filter(
+      ({ server }) => !filter.server || server === filter.server,
+    ),
   };
 
-  function options(field: "caller" | "server") {
+  function options(field: "caller" | "server" | "tool") {
     const names = [
       "",
       filter[field] ?? "",
@@ -37,6 +43,7 @@ export function Filters({ filter, records, onChange }: Props) {
     <div class="filters">
       <Select label="Caller" value={filter.caller ?? ""} options={options("caller")} onChange={set("caller")} />
       <Select label="Server" value={filter.server ?? ""} options={options("server")} onChange={set("server")} />
+      <Select label="Tool" value={filter.tool ?? ""} options={options("tool")} onChange={set("tool")} />
       <Select
         label="Outcome"
         value={filter.outcome ?? ""}
@@ -49,6 +56,13 @@ export function Filters({ filter, records, onChange }: Props) {
         ]}
         onChange={set("outcome")}
       />
+      <Select label="Time" value={filter.period ?? ""} options={optionsOf(periods)} onChange={set("period")} />
+      {filter.period === "dates" && (
+        <>
+          <Field label="First day" type="date" optional value={filter.first ?? ""} onInput={set("first")} />
+          <Field label="Last day" type="date" optional value={filter.last ?? ""} onInput={set("last")} />
+        </>
+      )}
     </div>
   );
 }

@@ -111,6 +111,7 @@ function Detail({ seq, onClose }: { seq: number; onClose: () => void }) {
                 Profile: { webui: "WebUI", agent: "Agent", "": "" }[record.profile],
               }}
             />
+            {record.dropped && <p class="muted">Its details were dropped, as the retention that you set asks.</p>}
             {record.detail && <ForeignBlock text={record.detail} label="Detail" />}
             {record.rows.length > 0 && <Rows caption="Values" rows={record.rows} />}
           </>

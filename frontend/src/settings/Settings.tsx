@@ -1,6 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { join } from "shlex";
+import { Retention } from "../activity/Retention";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { languageChoice, languageChoices } from "../language/language";
@@ -39,6 +40,7 @@ export function Settings() {
       </Loaded>
       <Keychain />
       <Backup />
+      <Retention />
       <Preference title="Theme" choice={theme} labels={themes} />
       <Preference
         title="Language"

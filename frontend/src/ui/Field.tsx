@@ -10,7 +10,7 @@ interface Props {
   label: ComponentChildren;
   value: string;
   onInput: (value: string) => void;
-  type?: "text" | "password" | "number" | "time";
+  type?: "text" | "password" | "number" | "time" | "date";
   hint?: ComponentChildren;
   error?: string;
   placeholder?: string;

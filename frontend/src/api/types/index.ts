@@ -4,8 +4,8 @@
 // `Authorization: Bearer SESSION`. The reply is JSON lines: any number of {page} or {event}
 // lines, then one {result} or {error}. Times are RFC 3339, and a list is never null.
 //
-// What only the command line uses is left out: unlock.key, show, record.export, the `terminal` of an
-// import, and the raw `arguments` of a confirmation or a record, which JSON.parse would round.
+// What only the command line uses is left out: unlock.key, show, record.export, record.next, the `terminal`
+// of an import, and the raw `arguments` of a confirmation or a record, which JSON.parse would round.
 
 import type { AgentOperations } from "./agents";
 import type { ChatOperations } from "./chats";

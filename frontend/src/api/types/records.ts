@@ -30,6 +30,8 @@ export interface AuditRecord {
   /** Above 1 where a flood of refusals shares the record. */
   count: number;
   micros: number;
+  /** Retention has dropped its detail, values and view. */
+  dropped?: boolean;
 }
 
 export interface RecordDetail extends AuditRecord {
@@ -39,13 +41,45 @@ export interface RecordDetail extends AuditRecord {
   view: boolean;
 }
 
+export interface RecordFilter {
+  caller?: string;
+  server?: string;
+  tool?: string;
+  outcome?: Outcome;
+  since?: string;
+  /** Which is itself left out. */
+  until?: string;
+}
+
+export type Counts = Partial<Record<Outcome, number>>;
+
+export interface Verified {
+  records: number;
+  dropped?: number;
+  /** The record that the checkpoint named. */
+  checkpoint?: number;
+}
+
+export interface Retention {
+  /** 0 for ever. */
+  days: number;
+  /** The records up to this one have lost their details. */
+  dropped: number;
+}
+
 export interface RecordOperations {
   /** Newest first, at most 1,000. `before` is a seq. */
-  "record.list": [
-    { limit: number; before?: number; caller?: string; server?: string; outcome?: Outcome },
-    AuditRecord[],
-  ];
+  "record.list": [RecordFilter & { limit: number; before?: number }, AuditRecord[]];
   "record.show": [{ seq: number }, RecordDetail];
-  /** Fails, naming the first bad record, if the chain is broken. */
-  "record.verify": [None, { records: number }];
+  /** Calls by outcome, from each edge up to the next. */
+  "record.count": [RecordFilter & { edges: string[] }, Counts[]];
+  "record.save": [
+    RecordFilter & { format: "csv" | "jsonl"; path: string; replace: boolean },
+    { records: number; path: string },
+  ];
+  /** Fails, naming the first bad record, if the chain is broken or does not go on from the checkpoint. */
+  "record.verify": [{ checkpoint?: string }, Verified];
+  "record.checkpoint": [None, { record: number; time: string; link: string; mac: string }];
+  "retention.get": [None, Retention];
+  "retention.set": [{ days: number }, Retention];
 }
