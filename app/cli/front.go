@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"wicket/app/api"
+	"wicket/app/control"
 	"wicket/host"
 	"wicket/host/confirm"
 )
@@ -36,8 +37,10 @@ func (f *front) attend(ctx context.Context, client *api.Client) (_ context.Conte
 		}
 	}
 	return alongside(ctx, func(ctx context.Context) error {
-		_ = client.Call(ctx, "events", api.Watcher{Terminal: true}, nil) // however it ends, the host has locked or stopped
-		return host.ErrLocked
+		if err := client.Call(ctx, "events", api.Watcher{Terminal: true}, nil); errors.Is(err, control.ErrImpostor) {
+			return err // and not that it is locked, which would lead the owner to unlock it
+		}
+		return host.ErrLocked // however else it ends, the host has locked or stopped
 	})
 }
 

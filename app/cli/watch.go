@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"wicket/app/api"
+	"wicket/app/control"
 	"wicket/host"
 	"wicket/host/home"
 	"wicket/host/lsfa"
@@ -120,7 +121,14 @@ func (w *watcher) signIn(ctx context.Context) (*api.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.keyHolder(secret, status.Locked)
+	client, err := w.keyHolder(secret, status.Locked)
+	if err != nil {
+		return nil, err
+	}
+	if err := client.Call(ctx, "status", nil, nil); errors.Is(err, control.ErrImpostor) {
+		return nil, err
+	}
+	return client, nil
 }
 
 // keyHolder returns a client that proves the passphrase to the host, without sending it.
