@@ -61,6 +61,9 @@ func Run(ctx context.Context, version string, args []string) int {
 	return exitFailed
 }
 
+// Tree returns every command, to be looked through and not run.
+func Tree() *cobra.Command { return new(cli).root() }
+
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -159,6 +159,9 @@ func (c *Call) Wait() Reply {
 	}
 }
 
+// Answered reports whether Wait would return at once.
+func (c *Call) Answered() bool { return len(c.replies) > 0 }
+
 // Progress returns the params of each progress notification so far.
 func (c *Call) Progress() []string { return c.progress.all() }
 
