@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -111,11 +112,13 @@ func (c *cli) tailCommand() *cobra.Command {
 		if _, running := c.home.Running(); !running {
 			return errNotRunning
 		}
-		err := c.asOwner(func(o owner) error { return o.tail(filter) })
-		if c.ctx.Err() != nil { // which is how it is meant to end
-			return nil
-		}
-		return err
+		return c.asOwner(func(o owner) error {
+			err := o.tail(filter)
+			if c.ctx.Err() != nil { // which is how it is meant to end
+				return nil
+			}
+			return cmp.Or(c.ready(), err) // a host that has locked can only break off the connection
+		})
 	})
 	filterFlags(cmd, &filter)
 	cmd.Flags().IntVar(&filter.Limit, "limit", 10, "how many earlier records to start with")
