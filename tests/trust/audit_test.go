@@ -59,7 +59,7 @@ func TestTheLogIsFilteredFollowedExportedAndThinned(t *testing.T) {
 	for _, cell := range cells {
 		old = append(old, store.Record{Caller: "odd", Tool: cell[0], Detail: cell[0], Outcome: store.OK})
 	}
-	long := `{"text":"` + strings.Repeat("é", 20_000) + `"}`
+	long := `{"text":"` + strings.Repeat("é", 10_000) + `"}`
 	for range 4 { // which take several pieces
 		old = append(old, store.Record{Tool: "long", Arguments: []byte(long), Outcome: store.OK})
 	}
@@ -92,6 +92,13 @@ func TestTheLogIsFilteredFollowedExportedAndThinned(t *testing.T) {
 	w.CLI("audit", "retention", "--days=30")
 	w.CLI("audit", "export", "--output=all.jsonl")
 	harness.Await(t, "the new record", func() bool { return strings.Count(tail.Stdout(), "\n") > 1 })
+	verified := harness.Ask[host.Verified](w.Owner, "record.verify", nil)
+	if verified.Dropped != int64(len(old)+1) {
+		t.Errorf("verifying gives %+v", verified)
+	}
+	for _, input := range []map[string]int{{}, {"days": -1}, {"days": 1e6}} {
+		wantError(t, w.Try("retention.set", input, nil), "from 1 to")
+	}
 	w.Lock()
 	var seqs []int64
 	for line := range strings.Lines(tail.Wait().WantFailure("locked").Stdout) {
@@ -107,10 +114,4 @@ func TestTheLogIsFilteredFollowedExportedAndThinned(t *testing.T) {
 	succeed(t, err)
 	harness.WantIn(t, string(text), `"tool":"long"`, `"dropped":true`, "Drop the details of old records")
 	harness.WantNotIn(t, string(text), "éé")
-	if got := harness.Ask[host.Verified](w.Unlock(), "record.verify", nil); got.Dropped != int64(len(old)+1) {
-		t.Errorf("verifying gives %+v", got)
-	}
-	for _, input := range []map[string]int{{}, {"days": -1}, {"days": 1e6}} {
-		wantError(t, w.Try("retention.set", input, nil), "from 1 to")
-	}
 }

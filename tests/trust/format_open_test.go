@@ -96,7 +96,7 @@ func TestTheStoredHomeOfEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= latestFormat(t); format++ {
 		w := storedHome(t, format)
 		checkpoint := w.File("checkpoint", string(fixtureFile(t, format, "checkpoint")))
-		w.CLI("audit", "verify", "--checkpoint", checkpoint)
+		harness.WantIn(t, w.CLI("audit", "verify", "--checkpoint", checkpoint).Stdout, "goes on from the checkpoint")
 		var got, want any
 		succeed(t, json.Unmarshal(holdings(t, w), &got))
 		succeed(t, json.Unmarshal(fixtureFile(t, format, "holdings"), &want))

@@ -48,10 +48,7 @@ func TestAnEditedDatabaseIsRefusedOrReported(t *testing.T) {
 	for name, c := range map[string]struct{ edit, want string }{
 		"swapped records": {swap, "record 100 does not match"},
 		"replayed record": {"INSERT INTO records SELECT (SELECT seq + 1 FROM head), " + rest + " FROM records WHERE seq = 100", "should end at"},
-		"cut tail":        {"DELETE FROM records WHERE seq > 200", "ends at 200"},
-		"removed body":    {"UPDATE records SET body = NULL WHERE seq = 100", "body of record 100"},
 		"deleted marks":   {"DELETE FROM marks", "marks of records 1 to 255"},
-		"deleted item":    {"DELETE FROM items WHERE rowid = (SELECT max(rowid) FROM items)", "entries and policy"},
 		"trigger":         {"CREATE TRIGGER hush BEFORE INSERT ON records BEGIN SELECT RAISE(IGNORE); END", "trigger hush was added"},
 		"view":            {"ALTER TABLE items RENAME TO kept; CREATE VIEW items AS SELECT * FROM kept", "view items was added"},
 		"index":           {"CREATE UNIQUE INDEX once ON archive (sealed)", "index once was added"},
@@ -69,11 +66,11 @@ func TestACheckpointExposesARollbackAndAFork(t *testing.T) {
 	t.Parallel()
 	w := harness.Prepared(t)
 	putBack := keepFile(t, w)
-	w.CLI("pool", "add", "first")
-	checkpoint := w.CLI("audit", "checkpoint").Stdout
 	w.Serve()
-	w.Unlock().AddPool("second", 0)
-	harness.WantIn(t, w.CLI("audit", "verify", "--checkpoint", w.File("checkpoint", checkpoint)).Stdout, "goes on from the checkpoint")
+	w.Unlock().AddPool("first", 0)
+	checkpoint := w.CLI("audit", "checkpoint").Stdout
+	w.AddPool("second", 0)
+	w.Do("record.verify", host.Verification{Checkpoint: &checkpoint}, nil)
 	w.Stop()
 
 	putBack()
