@@ -22,7 +22,6 @@ const (
 	soakClients = 50
 	soakServers = 20
 	soakShared  = 16 // each client has its own process of one of the others
-	soakWaves   = 40
 	// Each server's process has a watchdog.
 	soakProcesses = 2 * (soakShared + soakClients)
 )
@@ -41,6 +40,9 @@ type soak struct {
 	answered, provoked atomic.Int64
 }
 
+// soakWaves are of 25,000 calls, unless that would leave too few to compare.
+func soakWaves() int { return max(14, *soakCalls/25_000) }
+
 func serverName(i int) string { return fmt.Sprint("s", i) }
 
 func ownServer(client int) int { return soakShared + client%(soakServers-soakShared) }
@@ -54,7 +56,7 @@ func TestASoakFailsNoCallAndGrowsNothing(t *testing.T) {
 	// The program has no way to ask for its goroutines but SIGQUIT, so a short life is compared with a long one.
 	s.live(2)
 	few := s.quit()
-	prints := s.live(soakWaves - 6)
+	prints := s.live(soakWaves() - 6)
 	many := s.quit()
 	for _, end := range []func(){func() { s.Host.Kill() }, s.Stop} {
 		s.live(2)

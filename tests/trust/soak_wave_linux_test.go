@@ -15,7 +15,7 @@ import (
 // wave has every client make its calls, and disturbs them meanwhile. A tenth of them start a new session.
 func (s *soak) wave(disturb func()) {
 	s.waves++
-	each, before := (*soakCalls*101/100)/soakWaves/soakClients+1, s.answered.Load() // a little over, for those that are made to fail
+	each, before := (*soakCalls*101/100)/soakWaves()/soakClients+1, s.answered.Load() // a little over, for those that are made to fail
 	var clients sync.WaitGroup
 	for i := range s.clients {
 		if s.clients[i] != nil && i%10 == s.waves%10 {
