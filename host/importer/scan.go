@@ -46,8 +46,8 @@ var (
 func scan(name, text string) (finds []find) {
 	add := func(start, end int, label string) { finds = append(finds, find{start, end, cmp.Or(label, "token")}) }
 	addValue := func(name string, start, end int) {
-		if isSecret(name, text[start:end]) {
-			add(start+len(scheme.FindString(text[start:end])), end, name)
+		if from := start + len(scheme.FindString(text[start:end])); from < end && isSecret(name, text[start:end]) {
+			add(from, end, name)
 		}
 	}
 	// In --env=KEY=VALUE, which can look random as a whole, it is the innermost name that tells.

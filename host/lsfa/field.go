@@ -102,7 +102,7 @@ func readHostname(text string) (string, bool) {
 		return address.String(), address.Zone() == ""
 	}
 	name, err := hostnames.ToASCII(strings.TrimSuffix(text, "."))
-	return name, err == nil
+	return name, err == nil && !strings.HasSuffix(name, ".")
 }
 
 func readInteger(text string) (string, bool) {
