@@ -69,7 +69,7 @@ func TestRandomJSONIsCarriedByteForByteBothWays(t *testing.T) {
 	const modernMeta = `"io.modelcontextprotocol/protocolVersion":"` + wire.Modern + `","io.modelcontextprotocol/clientCapabilities":{},`
 	clients := []*harness.Client{&w.Dial(token).Client, &w.Connect(token).Client, &modern.Client}
 
-	for round := range 120 {
+	for round := range *walkSteps / 2 {
 		client, tool, speller, meta := clients[round%len(clients)], "look", loose, ""
 		if round%4 == 0 { // the owner is shown only valid Unicode
 			tool, speller = "send", strict

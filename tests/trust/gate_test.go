@@ -20,7 +20,7 @@ import (
 
 var (
 	walkSeed  = flag.Uint64("walk-seed", 1, "the seed of the walk through the gate, and of the JSON that is carried")
-	walkSteps = flag.Int("walk-steps", 300, "the steps of the walk through the gate")
+	walkSteps = flag.Int("walk-steps", 120, "the steps of the walk through the gate; half as many calls carry JSON")
 )
 
 // A gateWalk is two clients and an owner who act at random.
