@@ -15,13 +15,12 @@
 // its sealed body. The head is a MAC over the last link and a digest of every
 // slot and item, and each transaction rewrites it. Unlocking checks the head,
 // so a row that was edited, added, deleted or put back is caught; from then on
-// memory is the authority. Only a rollback of the whole file goes unnoticed.
+// memory is the authority. Only a [Checkpoint] exposes a rollback of the whole file.
 //
 // docs/storage.md gives the format byte by byte.
 package store
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -30,16 +29,15 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
-
-	"wicket/migrations"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // The home's lock makes this the file's only connection, so SQLite can keep its
 // own lock and do without shared memory. secure_delete leaves nothing of a purged
 // entry or a replaced slot in free pages. A checkpoint syncs, and holds up every call, so the log may grow to 16 MiB first.
-const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+// The driver sorts each _pragma by name, and WAL does without shared memory only if it comes after the locking mode.
+const pragmas = "?_pragma=locking_mode(EXCLUSIVE)&_journal_mode=WAL&_pragma=synchronous(NORMAL)" +
 	"&_pragma=wal_autocheckpoint(4000)&_pragma=fullfsync(ON)&_pragma=secure_delete(ON)&_pragma=trusted_schema(OFF)"
 
 // A DB is an open database file. Its methods may be called concurrently.
@@ -47,6 +45,7 @@ type DB struct {
 	mu         sync.Mutex // gives one transaction or query the connection
 	sql        *sql.DB
 	statements map[string]*sql.Stmt
+	untallied  int64 // calls that were turned away, and are not in the file's tally yet
 
 	path     string
 	drafting sync.Mutex // gives one backup the draft folder
@@ -70,26 +69,23 @@ func Open(path string) (*DB, error) {
 	pool.SetMaxOpenConns(1)
 	if err := migrate(pool); err != nil {
 		pool.Close()
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, fmt.Errorf("cannot open %s: %w", path, explain(err))
 	}
 	os.RemoveAll(draftFolder(path)) // of a backup that a crash cut short
-	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}, nil
+	return newDB(path, pool), nil
 }
 
-func migrate(pool *sql.DB) error {
-	ctx := context.Background()
-	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, migrations.Files, goose.WithTableName("format"))
-	if err != nil {
-		return err
+func newDB(path string, pool *sql.DB) *DB {
+	return &DB{path: path, sql: pool, statements: map[string]*sql.Stmt{}}
+}
+
+// explain says what to do where SQLite has found the file damaged.
+func explain(err error) error {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		if code := failure.Code() & 0xff; code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB {
+			return tampered("%v", failure)
+		}
 	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if stored > known {
-		return fmt.Errorf("it has format %d, and this Wicket knows formats up to %d; upgrade Wicket", stored, known)
-	}
-	_, err = provider.Up(ctx)
 	return err
 }
 
@@ -97,28 +93,36 @@ func migrate(pool *sql.DB) error {
 func (db *DB) Close() error {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	return db.sql.Close()
+	return errors.Join(db.saveTally(), db.sql.Close())
 }
 
-// exec runs a statement, preparing it on first use. The caller holds db.mu.
-func (db *DB) exec(query string, args ...any) error {
-	statement := db.statements[query]
-	if statement == nil {
-		var err error
-		if statement, err = db.sql.Prepare(query); err != nil {
-			return err
-		}
+// prepared returns a statement, preparing it on first use. The caller holds db.mu.
+func (db *DB) prepared(query string) (statement *sql.Stmt, err error) {
+	if statement = db.statements[query]; statement == nil {
+		statement, err = db.sql.Prepare(query)
 		db.statements[query] = statement
 	}
-	_, err := statement.Exec(args...)
+	return statement, err
+}
+
+// exec runs a statement. The caller holds db.mu.
+func (db *DB) exec(query string, args ...any) error {
+	statement, err := db.prepared(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
 	return err
 }
 
 // each calls scan for every row of a query. The caller holds db.mu.
 func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := db.sql.Query(query, args...)
+	statement, err := db.prepared(query)
 	if err != nil {
-		return err
+		return explain(err)
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return explain(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -126,7 +130,7 @@ func (db *DB) each(query string, args []any, scan func(*sql.Rows) error) error {
 			return err
 		}
 	}
-	return rows.Err()
+	return explain(rows.Err())
 }
 
 // pairs reads a table of two columns. The caller holds db.mu.
@@ -161,5 +165,5 @@ func (db *DB) transact(synced bool, write func() error) error {
 	if err != nil {
 		_ = db.exec("ROLLBACK") // fails where SQLite has already rolled back
 	}
-	return err
+	return explain(err)
 }

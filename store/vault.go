@@ -33,11 +33,14 @@ type Vault struct {
 	sealer sealer
 	loaded map[string][]item // by kind, from unlocking until a Table takes them
 
+	retention *Table[int64]
+	dropping  sync.Mutex // held by one run of DropBodies
+
 	// Guarded by db.mu.
 	chain  hash.Hash
 	head   head
 	rows   map[string][32]byte // the hash of each slot and item, by rowName
-	marked marked
+	lines  []line              // of the block that is not yet full
 	closed bool
 
 	queueMu sync.Mutex
@@ -105,7 +108,11 @@ func (db *DB) Unlock(key Key) (*Vault, error) {
 		}
 		v.loaded[it.Kind] = append(v.loaded[it.Kind], it)
 	}
-	return v, nil
+	if v.retention, err = Load[int64](v, "retention"); err != nil {
+		return nil, err
+	}
+	v.lines, err = v.readLines((v.head.seq + 1) / blockSize)
+	return v, err
 }
 
 func (v *Vault) readHead() error {
@@ -118,7 +125,7 @@ func (v *Vault) readHead() error {
 	case errors.Is(err, sql.ErrNoRows):
 		return tampered("its head is missing")
 	case err != nil:
-		return err
+		return explain(err)
 	case !hmac.Equal(mac, v.headMAC(v.head)):
 		return tampered("its head does not match its entries and policy")
 	case last.Int64 != v.head.seq:
@@ -140,6 +147,9 @@ func stateOf(rows map[string][32]byte) [32]byte {
 
 // Key returns the vault key.
 func (v *Vault) Key() Key { return v.key }
+
+// Closed reports whether an error means that the vault had been closed.
+func Closed(err error) bool { return errors.Is(err, errClosed) }
 
 // Close locks the vault: every later write fails. The database stays open.
 func (v *Vault) Close() {
