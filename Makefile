@@ -1,13 +1,16 @@
 # make desktop   build the window and open it (ARGS=demo for the demo)
 # make test      run every check; each step is a target of its own too
+# make packages  build the packages, in build/packages
 #
-# Both install what they lack. Go must be there already, and Node for the tests.
+# Each installs what it lacks. Go must be there already, and Node for the tests.
 
 TAGS := desktop,production,webkit2_41
 
 GOLANGCI_VERSION := v2.16.0
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wicket-tools
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+WAILS := $(TOOLS)/wails-$(word 2,$(shell grep wailsapp/wails/v2 go.mod))/wails
+ACTIONLINT := $(TOOLS)/actionlint-v1.7.7/actionlint
 
 # npm writes these last, so they are older than the lock file when an install is stale.
 FRONTEND_MODULES := frontend/node_modules/.package-lock.json
@@ -35,6 +38,24 @@ build: setup-desktop
 
 desktop: build
 	build/bin/wicket $(ARGS)
+
+# A Mac builds its own bundle. Linux builds its own packages, and the Windows installer.
+.PHONY: packages package-linux package-windows package-macos setup-packages lint-workflows
+packages: $(if $(filter Darwin,$(shell uname -s)),package-macos,package-linux package-windows)
+
+package-linux package-windows package-macos: setup-packages
+	TAGS=$(TAGS) WAILS=$(WAILS) build/package.sh $(@:package-%=%)
+
+package-windows package-macos: $(WAILS)
+
+$(WAILS):
+	GOBIN=$(@D) go install github.com/wailsapp/wails/v2/cmd/wails@$(patsubst wails-%,%,$(notdir $(@D)))
+
+lint-workflows: $(ACTIONLINT)
+	$(ACTIONLINT)
+
+$(ACTIONLINT):
+	GOBIN=$(@D) go install github.com/rhysd/actionlint/cmd/actionlint@$(patsubst actionlint-%,%,$(notdir $(@D)))
 
 # Rebuilds the committed frontend/dist.
 frontend: $(FRONTEND_MODULES)
@@ -115,7 +136,7 @@ $(PEER):
 # Other people's servers and clients, and the conformance suite.
 peers: $(TEST_MODULES) $(PYTHON_PACKAGES)
 
-setup-desktop setup-test:
+setup-desktop setup-test setup-packages:
 	@build/setup.sh $(@:setup-%=%)
 
 %/node_modules/.package-lock.json: %/package.json %/package-lock.json

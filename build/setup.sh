@@ -1,7 +1,7 @@
 #!/bin/sh
-# Installs the system packages that are missing for building the window ("desktop")
-# or for running every test ("test"). It installs only on Debian and its
-# derivatives; elsewhere it says what is needed.
+# Installs the system packages that are missing for building the window ("desktop"),
+# building the packages ("packages") or running every test ("test"). It installs
+# only on Debian and its derivatives; elsewhere it says what is needed.
 set -eu
 
 missing=
@@ -26,6 +26,10 @@ find_missing() {
 	need pkg-config command -v pkg-config
 	need libgtk-3-dev pkg-config --exists gtk+-3.0
 	need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
+	if [ "$1" = packages ]; then
+		need dpkg-dev command -v dpkg-shlibdeps
+		need nsis command -v makensis
+	fi
 	[ "$1" = test ] || return 0
 	need chromium command -v chromium
 	need git command -v git
@@ -49,15 +53,15 @@ fail() {
 }
 
 case ${1-} in
-desktop | test) ;;
-*) fail "usage: $0 desktop|test" ;;
+desktop | packages | test) ;;
+*) fail "usage: $0 desktop|packages|test" ;;
 esac
 
 case $(uname -s) in
 Linux) ;;
 Darwin)
 	xcode-select -p >/dev/null 2>&1 || fail "The window needs Apple's command line tools. Run: xcode-select --install"
-	[ "$1" = desktop ] || command -v chromium >/dev/null || fail "The browser tests need chromium on PATH."
+	[ "$1" != test ] || command -v chromium >/dev/null || fail "The browser tests need chromium on PATH."
 	exit 0
 	;;
 *) fail "make builds the window on Linux and macOS. On Windows, run: wails build" ;;

@@ -81,7 +81,7 @@ func (o Owner) Doctor() []Finding {
 func (o Owner) examineHome() []Finding {
 	f, home := findings{subject: "home"}, string(o.host.Home)
 	if runtime.GOOS == "windows" {
-		f.fine("%s, whose access list is not checked", home)
+		f.fine("%s, whose access list was set to you alone when Wicket started", home)
 		return f.list
 	}
 	// The separator makes the walk follow a home that is a link.

@@ -17,6 +17,7 @@ import (
 	"wicket/host/clientfile"
 	"wicket/host/confirm"
 	"wicket/host/importer"
+	"wicket/host/program"
 )
 
 // An installation is how an app's config files point at Wicket, and how they were before.
@@ -173,8 +174,8 @@ func (o Owner) installer(in Install) (installer, error) {
 	if err != nil {
 		return installer{}, err
 	}
-	program, err := os.Executable()
-	return installer{o.mover(in.Terminal), app, program}, err
+	path, err := program.Path()
+	return installer{o.mover(in.Terminal), app, path}, err
 }
 
 func (i installer) tokenFile() string { return filepath.Join(string(i.host.Home), "tokens", i.app.ID) }

@@ -79,6 +79,8 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 		try(session, name, nil)
 	}
 	try(session, "doctor", nil)
+	try(session, "autostart.get", nil)
+	try(session, "autostart.set", `{"on":false}`) // the demo refuses to turn it on
 	try(session, "record.show", `{"seq":1}`)
 	try(session, "demo.step", `{"step":"look"}`)
 

@@ -3,11 +3,11 @@ package api
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 
 	"wicket/host"
 	"wicket/host/lsfa"
+	"wicket/host/program"
 	"wicket/store"
 )
 
@@ -130,8 +130,8 @@ type about struct {
 }
 
 func (c call) about(none) (about, error) {
-	program, err := os.Executable()
-	return about{string(c.Host.Home), c.Host.URL() + "/mcp", program}, err
+	path, err := program.Path()
+	return about{string(c.Host.Home), c.Host.URL() + "/mcp", path}, err
 }
 
 // A Demo is the guided tour.

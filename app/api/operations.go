@@ -174,6 +174,9 @@ var operations = map[string]operation{
 
 	"settings.get": look(host.Owner.Settings),
 	"settings.set": do(host.Owner.SetSettings),
+
+	"autostart.get": with(owner, call.autostart),
+	"autostart.set": with(owner, call.setAutostart),
 }
 
 type none = struct{}

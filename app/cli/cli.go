@@ -101,7 +101,7 @@ func (c *cli) root() *cobra.Command {
 		c.askCommand(), c.formCommands(), c.grantCommands(), c.auditCommands())
 	section("Work while you are away", c.agentCommands(), c.scheduleCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
-		c.keychainCommands(), c.proxyCommand(), c.rootsCommand())
+		c.keychainCommands(), c.autostartCommands(), c.proxyCommand(), c.rootsCommand())
 	return root
 }
 

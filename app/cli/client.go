@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -10,6 +9,7 @@ import (
 
 	"wicket/host"
 	"wicket/host/catalog"
+	"wicket/host/program"
 )
 
 func (c *cli) clientCommands() *cobra.Command {
@@ -53,11 +53,11 @@ func (c *cli) clientCommands() *cobra.Command {
 }
 
 func (c *cli) clientConfig(token string) []byte {
-	program, err := os.Executable()
+	path, err := program.Path()
 	if err != nil {
-		program = "wicket"
+		path = "wicket"
 	}
-	entry := map[string]any{"command": program, "args": []string{"connect"}, "env": map[string]any{tokenVariable: token, "WICKET_HOME": c.home}}
+	entry := map[string]any{"command": path, "args": []string{"connect"}, "env": map[string]any{tokenVariable: token, "WICKET_HOME": c.home}}
 	text, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"wicket": entry}},
 		json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return text

@@ -15,6 +15,7 @@ import (
 
 	"wicket/app/bridge"
 	"wicket/host/process"
+	"wicket/host/program"
 	"wicket/store"
 )
 
@@ -111,11 +112,11 @@ func (c *cli) ensureHost(ctx context.Context) (string, error) {
 }
 
 func (c *cli) hostCommand() (*exec.Cmd, error) {
-	program, err := os.Executable()
+	path, err := program.Path()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(program, "--background", "--home", string(c.home))
+	cmd := exec.Command(path, "--background", "--home", string(c.home))
 	if c.passphraseFile != "" {
 		file, err := filepath.Abs(c.passphraseFile)
 		if err != nil {

@@ -120,6 +120,7 @@ func (c *cli) statusCommand() *cobra.Command {
 		status := api.Status{}
 		status.Locked = true
 		if running {
+			c.noteVersion(address)
 			if err := local(address).Call(c.ctx, "status", nil, &status); err != nil {
 				return err
 			}

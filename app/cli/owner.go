@@ -53,6 +53,9 @@ func (c *cli) ready() error {
 	if !running {
 		return nil
 	}
+	if err := c.sameVersion(address); err != nil {
+		return err
+	}
 	var status api.Status
 	switch err := local(address).Call(c.ctx, "status", nil, &status); {
 	case err != nil:

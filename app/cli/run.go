@@ -44,6 +44,7 @@ func (c *cli) open(background bool) error {
 		return err
 	}
 	if own == nil {
+		c.noteVersion(address)
 		var shown api.Shown
 		if err := local(address).Call(c.ctx, "show", nil, &shown); err != nil || shown.Window {
 			return err

@@ -10,12 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync/atomic"
 
 	"wicket/host"
 	"wicket/host/confirm"
+	"wicket/host/program"
 	"wicket/host/upstream"
 )
 
@@ -59,11 +59,11 @@ func (d *Demo) Start(ctx context.Context, pin string) (string, error) {
 }
 
 func (d *Demo) addServer(owner host.Owner, name string, secrets map[string]string) error {
-	program, err := os.Executable()
+	path, err := program.Path()
 	if err != nil {
 		return err
 	}
-	server := upstream.Server{Name: name, Command: program, Args: []string{"demo", "server", name, string(d.Host.Home)}, Secrets: secrets, Shared: true}
+	server := upstream.Server{Name: name, Command: path, Args: []string{"demo", "server", name, string(d.Host.Home)}, Secrets: secrets, Shared: true}
 	if err := owner.AddServer(host.NewServer{Server: server}); err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (s *Server) Serve(port *loopback.Port, quit context.CancelFunc) error {
 	mux.Handle("POST /api/{name}", s.API)
 	loopback.Pages(mux, frontend.Files(), "/", "index.html", true)
 	port.Serve(mux)
-	return s.Host.Publish(home.Address{URL: port.URL(), Control: s.Control.Address, Token: s.API.HomeToken})
+	return s.Host.Publish(home.Address{URL: port.URL(), Control: s.Control.Address, Token: s.API.HomeToken, Version: s.Host.Status().Version})
 }
 
 // Page returns the address of the owner's page. Until there is a vault, it has the setup code.

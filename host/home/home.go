@@ -45,10 +45,22 @@ func (h Home) Used() bool {
 
 func (h Home) path(name string) string { return filepath.Join(string(h), name) }
 
+// create makes the folder if need be, and closes it to other users.
+func (h Home) create() error {
+	if err := os.MkdirAll(string(h), 0o700); err != nil {
+		return err
+	}
+	if err := makePrivate(string(h)); err != nil {
+		return fmt.Errorf("closing %s to other users: %w", h, err)
+	}
+	return nil
+}
+
 // An Address tells other commands how to reach a running host. Anything that can
 // write the home can forge it.
 type Address struct {
 	URL     string     `json:"url"`
+	Version string     `json:"version"`
 	Control string     `json:"control"` // host:port of the owner commands' channel
 	Token   string     `json:"token"`   // shows that a request comes from someone who can read the home
 	Slot    store.Slot `json:"slot"`    // the passphrase's, as only the lock's holder may open the database
@@ -64,10 +76,7 @@ type Lock struct {
 
 // Lock creates the home if need be and takes its lock, or returns [ErrBusy].
 func (h Home) Lock() (*Lock, error) {
-	if err := os.MkdirAll(string(h), 0o700); err != nil {
-		return nil, err
-	}
-	if err := os.Chmod(string(h), 0o700); err != nil {
+	if err := h.create(); err != nil {
 		return nil, err
 	}
 	lock := &Lock{h, flock.New(h.path("lock"))}
@@ -122,7 +131,7 @@ func (h Home) Running() (Address, bool) {
 
 // Log opens the file that a host with no terminal writes its messages to.
 func (h Home) Log() (*os.File, error) {
-	if err := os.MkdirAll(string(h), 0o700); err != nil {
+	if err := h.create(); err != nil {
 		return nil, err
 	}
 	return os.OpenFile(h.path("host.log"), os.O_RDWR|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)

@@ -14,6 +14,7 @@ import { Loaded, Screen, Section } from "../ui/Screen";
 import { theme, themes } from "../ui/theme";
 import { useAction } from "../ui/useAction";
 import { Authenticator } from "./Authenticator";
+import { Autostart } from "./Autostart";
 import { Backup } from "./Backup";
 import { Keychain } from "./Keychain";
 import { Network } from "./Network";
@@ -38,6 +39,7 @@ export function Settings() {
         )}
       </Loaded>
       <Keychain />
+      <Autostart />
       <Backup />
       <Preference title="Theme" choice={theme} labels={themes} />
       <Preference

@@ -31,4 +31,6 @@ export interface SettingsOperations {
   "passphrase.set": [{ passphrase: string }, null];
   "settings.get": [None, Settings];
   "settings.set": [Partial<Settings>, null];
+  "autostart.get": [None, boolean];
+  "autostart.set": [{ on: boolean }, null];
 }
