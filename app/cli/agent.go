@@ -79,7 +79,6 @@ func (c *cli) agentAddCommand() *cobra.Command {
 		})
 	})
 	cmd.Long = "Adds an agent. For steps, and for schemas on its card, use `wicket agent load`."
-	cmd.Example = `  wicket agent add reader --model local --pool books --prompt "Find the overdue invoices."`
 	common.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&d.Delegates, "delegate", nil, "an `agent` that it may give tasks to")

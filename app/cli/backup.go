@@ -14,7 +14,9 @@ func (c *cli) backupCommand() *cobra.Command {
 	cmd := command("backup FILE", "Write everything to one encrypted file", 1, func(args []string) error {
 		path, err := filepath.Abs(args[0])
 		if err == nil {
-			_, err = fetch[string](c, "backup", host.Backup{Path: path, Replace: replace})
+			err = c.asOwner(func(o owner) error {
+				return o.await("Backing up", "backup", host.Backup{Path: path, Replace: replace}, nil)
+			})
 		}
 		if err != nil {
 			return err
@@ -32,7 +34,14 @@ func (c *cli) restoreCommand() *cobra.Command {
 		if byKey {
 			opener = store.Opener{Kind: store.RecoveryKey, Secret: func() (string, error) { return c.readValue("Recovery key") }}
 		}
-		if err := host.Restore(c.home, args[0], opener); err != nil {
+		ask, stop := opener.Secret, func() {}
+		opener.Secret = func() (string, error) { // the slow part follows the prompt
+			secret, err := ask()
+			stop = progress("Restoring")
+			return secret, err
+		}
+		err := host.Restore(c.home, args[0], opener)
+		if stop(); err != nil {
 			return err
 		}
 		return c.done("Restored into %s.%s", c.home, when(byKey, " To set a new passphrase, run `wicket recover`."))

@@ -38,6 +38,9 @@ type cli struct {
 func Run(ctx context.Context, version string, args []string) int {
 	c := &cli{ctx: ctx, version: version}
 	root := c.root()
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		complete(root)
+	}
 	root.SetArgs(args)
 	command, err := root.ExecuteC()
 	if err == nil {
@@ -50,7 +53,7 @@ func Run(ctx context.Context, version string, args []string) int {
 		fmt.Fprintln(os.Stderr, "wicket: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintln(os.Stderr, "wicket:", confirm.Visible(strings.TrimSpace(err.Error())))
+	fmt.Fprintln(os.Stderr, red.on(os.Stderr, "wicket:"), confirm.Visible(strings.TrimSpace(err.Error())))
 	if _, usage := errors.AsType[usageError](err); usage || !c.running {
 		if !command.HasSubCommands() {
 			fmt.Fprintln(os.Stderr, "Usage:", command.UseLine())
@@ -102,6 +105,8 @@ func (c *cli) root() *cobra.Command {
 	section("Work while you are away", c.agentCommands(), c.scheduleCommands())
 	section("Factors and settings", c.passkeyCommands(), c.pinCommands(), c.totpCommands(), c.passphraseCommand(), c.recoverCommand(), c.browserCommand(),
 		c.keychainCommands(), c.autostartCommands(), c.proxyCommand(), c.rootsCommand())
+	addHelp(root)
+	showExamples(root)
 	return root
 }
 
@@ -120,18 +125,21 @@ func command(use, short string, count int, run func(args []string) error) *cobra
 	}
 }
 
-// group returns a command that only holds others. An unknown one is an error, not a page of help.
+// group returns a command that only holds others.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		var names []string
-		for _, command := range commands {
-			names = append(names, command.Name())
-		}
-		return usagef("`%s` has no command %q; it has %s", cmd.CommandPath(), args[0], strings.Join(names, ", "))
-	}}
+	parent := &cobra.Command{Use: use, Short: short, RunE: runGroup}
 	parent.AddCommand(commands...)
 	return parent
+}
+
+// runGroup makes an unknown command an error, not a page of help.
+func runGroup(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	var names []string
+	for _, command := range cmd.Commands() {
+		names = append(names, command.Name())
+	}
+	return usagef("`%s` has no command %q; it has %s", cmd.CommandPath(), args[0], strings.Join(names, ", "))
 }

@@ -30,7 +30,6 @@ func (c *cli) runCommand() *cobra.Command {
 		Short: "Run a command with secrets, and redact its output",
 		Long: "Runs a command with entries in its environment, and redacts them from what it prints.\n" +
 			"With WICKET_TOKEN it waits for the owner to confirm. The host then starts it, with no stdin and none of your variables.",
-		Example: "  wicket run --secret GH_TOKEN=github-token -- gh repo list\n  wicket run --secret PGUSER=db:username --secret PGPASSWORD=db -- psql",
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) == 0 || len(secrets) == 0 {
 				return usagef("give at least one --secret, and then a command")

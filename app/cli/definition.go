@@ -22,9 +22,6 @@ func (c *cli) serverAddCommand() *cobra.Command {
 		Short: "Add a local or remote server",
 		Long: "Adds a server. Nothing is started, and no client sees it, until you review it.\n" +
 			"Where a secret is part of an argument, a header or the URL, write ${secret:ENTRY} there.",
-		Example: "  wicket server add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes\n" +
-			"  wicket server add github --secret GITHUB_PERSONAL_ACCESS_TOKEN=github-token -- github-mcp-server stdio\n" +
-			"  wicket server add docs --url https://example.com/mcp --header 'Authorization=Bearer ${secret:docs-key}'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			local := server.URL == "" && cmd.ArgsLenAtDash() == 1 && len(args) > 1
 			if !local && (server.URL == "" || len(args) != 1) {
@@ -91,7 +88,6 @@ func (c *cli) serverSetCommand() *cobra.Command {
 		in.Sampling, in.Develop = ifGiven(cmd, "sampling", &given.Sampling), ifGiven(cmd, "develop", &given.Develop)
 		return c.change("server.set", in, "Changed %s.", in.Name)
 	})
-	cmd.Example = "  wicket server set github --allow .\n  wicket server set mine --develop=false"
 	settingFlags(cmd, &given)
 	cmd.Flags().StringVar(&in.Allow, "allow", "", "let it run with its secrets in a session's `folder`")
 	cmd.Flags().StringVar(&in.Deny, "deny", "", "take back an allowed `folder`")

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"os"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -14,10 +13,7 @@ func (c *cli) doctorCommand() *cobra.Command {
 	cmd := command("doctor", "Check the home, the log, the factors and every server", 0, func([]string) error {
 		var findings []host.Finding
 		err := c.asOwner(func(o owner) error {
-			if o.attended() {
-				fmt.Fprintln(os.Stderr, "Starting each server…")
-			}
-			return o.call("doctor", nil, &findings)
+			return o.await("Checking the log, and starting each server", "doctor", nil, &findings)
 		})
 		if err == nil {
 			err = c.printFindings(findings)
@@ -42,13 +38,18 @@ func (c *cli) printFindings(findings []host.Finding) error {
 	if c.json {
 		return printJSON(findings)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	var rows []string
 	for _, f := range findings {
-		if f.OK {
-			fmt.Fprintf(table, "ok\t%s\t%s\n", f.Subject, oneLine.Replace(f.Message))
-		} else {
-			fmt.Fprintf(table, "FAULT\t%s\t%s\n\t\tNext: %s\n", f.Subject, oneLine.Replace(f.Message), oneLine.Replace(f.Next))
+		// Both styles' codes are of one length, so the columns line up with them too.
+		verdict := green.on(os.Stdout, "ok   ")
+		if !f.OK {
+			verdict = red.on(os.Stdout, "FAULT")
+		}
+		rows = append(rows, verdict+"  "+f.Subject+"\t"+oneLine.Replace(f.Message))
+		if !f.OK {
+			rows = append(rows, red.on(os.Stdout, "     ")+"\tNext: "+oneLine.Replace(f.Next))
 		}
 	}
-	return table.Flush()
+	_, err := fmt.Print(align(rows))
+	return err
 }

@@ -55,9 +55,8 @@ func (c *cli) setFactor(kind newSecret, operation string, input func(secret stri
 func (c *cli) browserCommand() *cobra.Command {
 	var system bool
 	cmd := &cobra.Command{
-		Use:     "browser [flags] [-- COMMAND [ARGUMENT...]]",
-		Short:   "Show or choose the browser for passkey and sign-in pages",
-		Example: "  wicket browser -- firefox --new-window\n  wicket browser --system",
+		Use:   "browser [flags] [-- COMMAND [ARGUMENT...]]",
+		Short: "Show or choose the browser for passkey and sign-in pages",
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			settings := host.Settings{Browser: args}
 			switch {

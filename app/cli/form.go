@@ -31,7 +31,6 @@ func (c *cli) formCommands() *cobra.Command {
 		})
 	})
 	preflightFlag(start, &preflight)
-	start.Example = "  wicket form start connect_email --preflight imap_auth_and_smtp_auth"
 	return group("form", "Answer forms, and choose what they can do", waiting, open, start, c.operationsCommand(), c.installFormsCommand(),
 		c.byName("uninstall", "Remove an operation or a profile that you installed", "form.uninstall", "Uninstalled %s."),
 		c.authorizeCommand(), c.authorizationsCommand(),

@@ -83,7 +83,6 @@ func (c *cli) authorizeCommand() *cobra.Command {
 	flags.StringArrayVar(&references, "secret", nil, "a secret from the vault, as `FIELD=ENTRY` or FIELD=ENTRY:FIELD")
 	flags.DurationVar(&lasts, "for", time.Hour, "the `time` that it lasts, up to 720h")
 	flags.BoolVar(&in.Auto, "auto", false, "also serve presentation auto, while you are at neither the window nor a terminal")
-	cmd.Example = "  wicket form authorize nightly soft_delete --set resource_ref=old-key --for 12h"
 	return cmd
 }
 

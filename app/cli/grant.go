@@ -35,7 +35,6 @@ func (c *cli) grantCommands() *cobra.Command {
 	add.Args, flags = cobra.MinimumNArgs(3), addGrantFlags(add)
 	add.Long = "Confirms calls ahead: for a time, for a number of calls, or until you revoke it. Each is still recorded.\n" +
 		"A grant never covers a strict tool, and ends for a tool whose definition changes."
-	add.Example = `  wicket grant add editor files write_file edit_file --for 8h --under path="$PWD"`
 	list := list(c, "List the live grants", "grant.list", "No grants. Add one with `wicket grant add CLIENT SERVER TOOL --for 1h`.",
 		"ID\tCLIENT\tSERVER\tTOOLS\tUNTIL\tCALLS LEFT\tONLY WHERE", grantRow)
 	revoke := command("revoke ID", "End a grant", 1, func(args []string) error {

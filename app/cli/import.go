@@ -26,7 +26,6 @@ func (c *cli) importCommand() *cobra.Command {
 		Short: "Take servers and their secrets from clients' config files",
 		Long: "Adds the servers of a config file, and puts their secrets in the vault. Nothing is started, and the file is left alone.\n" +
 			"With no FILE it looks for the files of every app that it knows. With - it reads a README's snippet from stdin.",
-		Example: "  wicket import\n  wicket import ~/.cursor/mcp.json\n  pbpaste | wicket import -",
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			in := host.Import{Terminal: thisTerminal(), Sources: make([]host.Source, len(args))}
 			for i, arg := range args {
@@ -70,7 +69,7 @@ func (o owner) importServers(in host.Import, dryRun bool) (err error) {
 		}
 	}
 	var result host.Imported
-	if err := o.call("import.preview", in, &result); err != nil {
+	if err := o.await("Reading the configs", "import.preview", in, &result); err != nil {
 		return err
 	}
 	if dryRun || len(result.Servers) == 0 {
@@ -99,7 +98,7 @@ func (o owner) importServers(in host.Import, dryRun bool) (err error) {
 // findSources lists the config files that exist, and returns those that can be read.
 func (o owner) findSources(terminal host.Terminal) (sources []host.Source, _ error) {
 	var configs []host.Config
-	if err := o.call("import.find", host.Search{Terminal: terminal}, &configs); err != nil {
+	if err := o.await("Looking for configs", "import.find", host.Search{Terminal: terminal}, &configs); err != nil {
 		return nil, err
 	}
 	for _, config := range configs {
@@ -130,7 +129,7 @@ func (o owner) applyImport(in host.Import, preview host.Imported) (result host.I
 			return result, err
 		}
 	}
-	return result, o.call("import.apply", in, &result)
+	return result, o.await("Importing", "import.apply", in, &result)
 }
 
 func countNew(result host.Imported) int {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ func (c *cli) installCommand() *cobra.Command {
 			return o.install(in, accept)
 		}
 		var preview host.Installed
-		if err := o.call("client.preview", in, &preview); err != nil {
+		if err := o.await("Checking what can move", "client.preview", in, &preview); err != nil {
 			return err
 		}
 		o.printInstall(preview, nil)
@@ -74,7 +73,7 @@ func (o owner) install(in host.Install, accept bool) error {
 	}
 	var result host.Installed
 	if o.attended() {
-		if err := o.call("client.preview", in, &result); err != nil {
+		if err := o.await("Checking what can move", "client.preview", in, &result); err != nil {
 			return err
 		}
 		if o.printInstall(result, failed); countMoves(result) == 0 {
@@ -85,7 +84,7 @@ func (o owner) install(in host.Install, accept bool) error {
 		}
 	}
 	previewed := countMoves(result)
-	if err := o.call("client.install", in, &result); err != nil {
+	if err := o.await("Moving the servers", "client.install", in, &result); err != nil {
 		return err
 	}
 	if !o.attended() || countMoves(result) != previewed {
@@ -114,7 +113,7 @@ func (o owner) importApp(app host.Install) (servers []string, _ error) {
 		}
 	}
 	var result host.Imported
-	if err := o.call("import.preview", in, &result); err != nil {
+	if err := o.await("Reading the configs", "import.preview", in, &result); err != nil {
 		return nil, err
 	}
 	// A project's file may be a stranger's, so its commands are shown before any of them runs.
@@ -141,9 +140,10 @@ func (o owner) reviewAll(names []string, accept bool) (failed map[string]error, 
 		return nil, err
 	}
 	servers = slices.DeleteFunc(servers, func(s host.ServerState) bool { return s.Reviewed || !slices.Contains(names, s.Name) })
-	if len(servers) > 0 && o.attended() {
-		fmt.Fprintf(os.Stderr, "Starting %s…\n", plural(len(servers), "server"))
+	if len(servers) == 0 {
+		return nil, nil
 	}
+	stop := progress("Starting " + plural(len(servers), "server"))
 	reviews, errs := make([]host.Review, len(servers)), make([]error, len(servers))
 	var group errgroup.Group
 	group.SetLimit(8)
@@ -154,6 +154,7 @@ func (o owner) reviewAll(names []string, accept bool) (failed map[string]error, 
 		})
 	}
 	_ = group.Wait() // each has noted its own error
+	stop()
 	var all host.Acceptances
 	failed = map[string]error{}
 	for i, review := range reviews {

@@ -59,16 +59,28 @@ func printTable[T any](c *cli, items []T, empty, header string, row func(T) []st
 	if c.json || len(items) == 0 {
 		return c.report(items, "%s", empty)
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, header)
+	rows := []string{header}
 	for _, item := range items {
 		cells := row(item)
 		for i, cell := range cells {
 			cells[i] = oneLine.Replace(confirm.Visible(cell))
 		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
+		rows = append(rows, strings.Join(cells, "\t"))
 	}
-	return table.Flush()
+	header, body, _ := strings.Cut(align(rows), "\n")
+	_, err := fmt.Print(bold.on(os.Stdout, header), "\n", body)
+	return err
+}
+
+// align makes lines of rows whose cells are parted by tabs.
+func align(rows []string) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(table, row)
+	}
+	_ = table.Flush() // a builder takes every write
+	return text.String()
 }
 
 // quoted marks every line of a text that is not the host's, so that none can pass for the host's own.

@@ -13,11 +13,11 @@ import (
 
 // inspect asks what a server offers. If that takes a sign-in and a person is there, it goes on to one.
 func (o owner) inspect(inspection host.Inspection) (review host.Review, err error) {
-	if err = o.call("server.inspect", inspection, &review); err == nil || !o.attended() || !o.needsSignIn(inspection.Name) {
+	if err = o.await("Starting "+inspection.Name, "server.inspect", inspection, &review); err == nil || !o.attended() || !o.needsSignIn(inspection.Name) {
 		return review, err
 	}
 	if err = o.call("server.signin", host.Named{Name: inspection.Name}, nil); err == nil {
-		err = o.call("server.inspect", inspection, &review)
+		err = o.await("Starting "+inspection.Name, "server.inspect", inspection, &review)
 	}
 	return review, err
 }
@@ -32,7 +32,6 @@ func (c *cli) proxyCommand() *cobra.Command {
 	cmd := c.settingCommand("proxy [URL]", "Show or choose the proxy for remote servers",
 		func(url string) (host.NewSettings, error) { return host.NewSettings{Proxy: &url}, nil },
 		func(s host.Settings) string { return "Proxy: " + cmp.Or(s.Proxy, "none") })
-	cmd.Example = "  wicket proxy http://proxy.example:3128\n  wicket proxy 'http://me:${secret:proxy}@proxy.example:3128'"
 	return cmd
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -41,9 +40,6 @@ func (c *cli) reviewCommand() *cobra.Command {
 }
 
 func (o owner) review(inspection host.Inspection, granting *host.Granting, accept, full bool) (err error) {
-	if o.attended() {
-		fmt.Fprintf(os.Stderr, "Starting %s…\n", inspection.Name)
-	}
 	review, err := o.inspect(inspection)
 	if err != nil {
 		return err

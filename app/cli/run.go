@@ -30,8 +30,7 @@ func (c *cli) openCommand() *cobra.Command {
 		Long: "Wicket is a personal MCP host. AI clients use your tools through it without being handed a secret,\n" +
 			"an action runs only once you have confirmed that exact call, and every call leaves a record.\n\n" +
 			"With no command, it opens the window, or the same screens in your browser.",
-		Example: "  wicket demo\n  wicket server add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes",
-		RunE:    func(*cobra.Command, []string) error { return c.open(background) },
+		RunE: func(*cobra.Command, []string) error { return c.open(background) },
 	}
 	cmd.Flags().BoolVar(&background, "background", false, "start with the window hidden, and open no browser")
 	return cmd

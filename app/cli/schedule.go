@@ -64,7 +64,6 @@ func (c *cli) scheduleAddCommand() *cobra.Command {
 		})
 	})
 	cmd.Long = "Adds a schedule. Its prompt may hold {{date}}, {{time}} and {{weekday}}. Its agents reach only those of their pools that it has too."
-	cmd.Example = `  wicket schedule add mornings --cron "0 9 * * 1-5" --model local --agent reader --pool books --prompt "Check the invoices due by {{date}}."`
 	common.addTo(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&s.Agents, "agent", nil, "an `agent` that the Director may give the task to")

@@ -33,8 +33,6 @@ func (c *cli) secretSetCommand() *cobra.Command {
 	set.Long = "Stores a secret. It is never an argument, which `ps` and your shell's history would show.\n" +
 		"Type one line at the prompt, or give any text on stdin. The entry's other fields are kept,\n" +
 		"and servers that are given it start again."
-	set.Example = "  wicket secret set github-token\n  wicket secret set deploy-key < key.pem\n" +
-		"  wicket secret set db:password\n  echo ana | wicket secret set db:username --plain\n  wicket secret set db:code --totp"
 	set.Flags().BoolVar(&plain, "plain", false, "it is no secret, such as a user name: list it, and do not redact it")
 	set.Flags().BoolVar(&seed, "totp", false, "it is a TOTP seed, as an otpauth:// address or in base32")
 	return set

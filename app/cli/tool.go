@@ -43,10 +43,11 @@ const policyWords = `A policy has these parts:
   pool        only clients that were given this pool may call it`
 
 // choice checks a flag's values, where it was given.
-func choice(flag string, values []string, allowed ...string) error {
+func choice(flag string, values ...string) error {
+	allowed := flagValues[flag]
 	for _, value := range values {
 		if value != "" && !slices.Contains(allowed, value) {
-			return usagef("%s cannot be %q; choose from %s", flag, value, strings.Join(allowed, ", "))
+			return usagef("--%s cannot be %q; choose from %s", flag, value, strings.Join(allowed, ", "))
 		}
 	}
 	return nil
@@ -79,8 +80,7 @@ func (c *cli) toolSetCommand() *cobra.Command {
 		if kind == "" && auth == "" && visibility == nil && !cmd.Flags().Changed("pool") {
 			return usagef("say what to change, with --type, --auth, --visibility or --pool")
 		}
-		err := cmp.Or(choice("--type", []string{kind}, "read", "prepare", "action"),
-			choice("--auth", []string{auth}, "none", "host-only", "strict"), choice("--visibility", visibility, "model", "app"))
+		err := cmp.Or(choice("type", kind), choice("auth", auth), choice("visibility", visibility...))
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,6 @@ func (c *cli) toolSetCommand() *cobra.Command {
 		})
 	})
 	cmd.Long = "Changes a reviewed tool's policy. What a server declares can be tightened, but not loosened.\n\n" + policyWords
-	cmd.Example = "  wicket tool set files write_file --auth strict"
 	flags := cmd.Flags()
 	flags.StringVar(&kind, "type", "", "read, prepare or action")
 	flags.StringVar(&auth, "auth", "", "none, host-only or strict")

@@ -27,7 +27,7 @@ func (w *Wicket) Command(args ...string) *Command {
 		return strings.HasPrefix(name, "WICKET_") || strings.HasSuffix(name, "DISPLAY") || strings.HasPrefix(name, "DBUS_") ||
 			name == "LANG" || strings.HasPrefix(name, "LC_")
 	})
-	cmd.Env = append(cmd.Env, "WICKET_HOME="+w.Home, "HOME="+w.Dir, "SHELL=/bin/sh", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+	cmd.Env = append(cmd.Env, "WICKET_HOME="+w.Home, "HOME="+w.Dir, "SHELL=/bin/sh", "NO_COLOR=1", "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return &Command{cmd, w}
 }
 
