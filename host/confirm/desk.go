@@ -77,7 +77,7 @@ type Desk struct {
 
 	mu    sync.Mutex
 	live  []*Confirmation
-	ended []Ending
+	ended Endings[Ending]
 }
 
 // NewDesk returns an empty desk. It calls onChange, which must not block, when [Desk.List] has news.
@@ -107,7 +107,7 @@ func (c *Confirmation) move(state State) {
 	}
 	if state != Open && state != Approved {
 		c.expiry.Stop()
-		c.desk.ended = append(c.desk.ended[max(0, len(c.desk.ended)+1-maxEndings):], Ending{c.ID, state})
+		c.desk.ended.Add(Ending{c.ID, state})
 		c.desk.live = slices.DeleteFunc(c.desk.live, func(other *Confirmation) bool { return other == c })
 	}
 	close(c.changed)
@@ -151,7 +151,13 @@ type Ending struct {
 	State State  `json:"state"`
 }
 
+// Endings are the latest endings of what the owner was asked, oldest first.
+type Endings[E any] []E
+
 const maxEndings = 256
+
+// Add notes an ending, and forgets the oldest if there is no room.
+func (e *Endings[E]) Add(ending E) { *e = append((*e)[max(0, len(*e)+1-maxEndings):], ending) }
 
 // Ended returns the latest endings, so that a screen can say what became of the one that it showed.
 func (d *Desk) Ended() []Ending {

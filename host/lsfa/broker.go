@@ -51,7 +51,7 @@ type Broker struct {
 
 	mu       sync.Mutex
 	forms    []*Pending
-	endings  []Ending
+	endings  confirm.Endings[Ending]
 	attended map[Mode]int
 }
 

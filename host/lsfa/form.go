@@ -118,7 +118,7 @@ func (p *Pending) finish(status Status, code string) {
 	p.result.Status, p.result.Code = status, code
 	b.mu.Lock()
 	b.forms = slices.DeleteFunc(b.forms, func(other *Pending) bool { return other == p })
-	b.endings = append(b.endings[max(0, len(b.endings)+1-maxEndings):], Ending{p.form.ID, status})
+	b.endings.Add(Ending{p.form.ID, status})
 	b.mu.Unlock()
 	close(p.done)
 	p.stop()
@@ -203,8 +203,6 @@ type Ending struct {
 	ID     string `json:"id"`
 	Status Status `json:"status"`
 }
-
-const maxEndings = 256
 
 // Ended returns the latest endings, so that a front can say what became of the form that it showed.
 func (b *Broker) Ended() []Ending {
