@@ -1,5 +1,5 @@
 ; Installs Wicket for one user, with no elevation. build/package.sh defines VERSION and OUT.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor zlib
