@@ -55,6 +55,14 @@ test("an agent and a schedule made on screen run, park, and go on once confirmed
   await givePassphrase(page);
   await button(page, "Edit agent clerk").click();
   await field(page, "Replies").fill("5");
+  await page.getByRole("link", { name: "Vault" }).click();
+  await button(page, "Keep editing").click();
+  await expect(page).toHaveURL(/agent\/clerk$/);
+  await button(page, "Cancel").click();
+  await button(page, "Discard").click();
+  await button(page, "Edit agent clerk").click();
+  await expect(field(page, "Replies")).not.toHaveValue("5");
+  await field(page, "Replies").fill("5");
   await button(page, "Save agent").click();
   await givePassphrase(page);
   await expect(listed(page, "Agents")).toHaveText([/Poolspost.*mail__send.*5 replies/]);

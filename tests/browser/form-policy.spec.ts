@@ -70,8 +70,12 @@ test("the owner installs, starts, authorizes and uninstalls forms", async ({ pag
   await test.step("an authorization serves one headless request, unless it is revoked", async () => {
     async function authorize(name: string) {
       await button(page, "Authorize a form").click();
-      await field(page, "Name").fill(name);
+      await field(page, "Name").fill("sample");
       await field(page, "Value").selectOption("sample");
+      await button(page, "Authorize").click();
+      await expect(field(page, "Name")).toHaveAccessibleDescription("The vault already has an entry with this name.");
+      await expect(field(page, "Name")).toBeFocused();
+      await field(page, "Name").fill(name);
       await button(page, "Authorize").click();
       await givePassphrase(page);
       await expect(page.getByRole("list", { name: "Authorizations" })).toContainText("With sample from the vault");

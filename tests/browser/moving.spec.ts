@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { button, field, givePassphrase, heading, signIn, visit } from "./support/screens";
+import { join } from "node:path";
+import { button, field, givePassphrase, heading, rows, signIn, visit } from "./support/screens";
 import { expect, test } from "./support/test";
 import { listedServer, passphrase } from "./support/wicket";
 
@@ -54,15 +55,22 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
     await expect(page.getByText("Cursor now goes through Wicket.")).toBeVisible();
     expect(readFileSync(config, "utf8")).not.toContain(secret);
     expect(saved().broken).toEqual(mcpServers.broken);
+    await button(page, "Continue").click();
+    await expect(page.getByText("Waiting for the first call")).toBeVisible();
     const cursor = await wicket.connect(saved().wiki);
     expect((await cursor.call("search")).text).toContain("key=[wicket:");
+    await expect(page.getByText("cursor called search of wiki")).toBeVisible();
+    await page.getByRole("link", { name: "See it in Activity" }).click();
+    await expect(rows(page, "search", "cursor", "OK")).toHaveCount(1);
   });
 
   await test.step("the check names the broken server", async () => {
-    await page.getByRole("link", { name: "Done" }).click();
+    await visit(page, "Servers");
     await button(page, "Check everything").click();
     const finding = field(page, "Findings").getByRole("listitem").first();
     await expect(finding).toContainText("exit status 3");
+    await expect(finding).toContainText("To see what it printed, open its review.");
+    await expect(finding.getByRole("link", { name: "its review" })).toHaveAttribute("href", "#/servers/broken/review");
     await finding.getByRole("link", { name: "broken" }).click();
     await expect(heading(page, "broken")).toBeVisible();
   });
@@ -72,6 +80,36 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
   await givePassphrase(page);
   await expect(page.getByText("Cursor has its own settings back.")).toBeVisible();
   expect(saved()).toEqual(mcpServers);
+});
+
+test("first run with no config goes from a server added by hand to an app's first call", async ({ page, wicket }) => {
+  await page.goto(await wicket.serve());
+  await field(page, "Passphrase").fill(passphrase);
+  await field(page, "Type it again").fill(passphrase);
+  for (const name of ["Create the vault", "I have saved it", "Skip for now"]) await button(page, name).click();
+  await expect(page.getByText("No app’s config was found")).toBeVisible();
+  await button(page, "Add by hand").click();
+  await field(page, "Name").fill("wiki");
+  await field(page, "Command").fill(`'${listedServer(wicket.write("wiki.json", [search])).join("' '")}'`);
+  await button(page, "Add and review").click();
+  await givePassphrase(page);
+  await button(page, "Accept 1 tool").click();
+  await givePassphrase(page);
+
+  // The host knows each app that the screen offers.
+  for (const app of await page.getByRole("region", { name: "Which app" }).getByRole("button").allInnerTexts()) {
+    await button(page, app).click();
+    await expect(button(page, `Switch ${app} over`)).toBeVisible();
+    await button(page, "Choose another app").click();
+  }
+  await button(page, "Cursor").click();
+  await button(page, "Switch Cursor over").click();
+  await givePassphrase(page);
+  await button(page, "Continue").click();
+  await expect(page.getByText("Waiting for the first call")).toBeVisible();
+  const { mcpServers } = JSON.parse(readFileSync(join(wicket.folder, ".cursor/mcp.json"), "utf8"));
+  await (await wicket.connect(mcpServers.wicket)).call("wiki__search");
+  await expect(page.getByText("cursor called search of wiki")).toBeVisible();
 });
 
 test("a pasted snippet asks for its key, whose server is kept from a project until allowed", async ({

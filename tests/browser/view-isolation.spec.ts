@@ -79,6 +79,19 @@ test("a view calls only its own server's tools for views", async () => {
   expect((await guest.ask("sampling/createMessage")).error.code).toBe(-32601);
 });
 
+test("a view cannot open the palette", async () => {
+  const { page } = scene();
+  const { frame } = await scene().open("alpha", "show");
+  await page.locator(".view iframe").last().click();
+  await frame.evaluate(() => addEventListener("keyup", ({ key }) => document.body.toggleAttribute(`data-${key}`)));
+  await page.keyboard.press("ControlOrMeta+k");
+  await expect(frame.locator("body")).toHaveAttribute("data-k");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.getByRole("main").press("ControlOrMeta+k");
+  await expect(page.getByRole("dialog", { name: "Search" })).toBeVisible();
+  await page.keyboard.press("Escape");
+});
+
 test("in no mode does a view cover the sidebar or a confirmation", async () => {
   const { page } = scene();
   const guest = await scene().open("alpha", "show");

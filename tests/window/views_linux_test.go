@@ -64,7 +64,7 @@ func (d desk) view(t *testing.T, tool, arguments string) {
 	t.Helper()
 	for pause := 500 * time.Millisecond; pause < 5*time.Second; pause *= 2 {
 		d.display.Press("Escape")
-		d.window.Click(100, 90) // Confirmations, in the sidebar
+		d.window.Click(100, 120) // Confirmations, in the sidebar
 		time.Sleep(pause)
 		d.client.Call(tool, arguments).WantOK()
 		before := len(d.Records())

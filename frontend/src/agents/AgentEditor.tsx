@@ -24,7 +24,7 @@ function Stored(props: EditorProps & { name: string }) {
 }
 
 function AgentForm({ text, ...props }: EditorProps & { text: string }) {
-  const { draft, set, bind } = useDraft(() => draftOf(text));
+  const { draft, set, bind, changed } = useDraft(() => draftOf(text));
   const others = props.fleet.agents.map(({ name }) => name).filter((name) => name !== props.name);
   return (
     <Editor
@@ -32,6 +32,7 @@ function AgentForm({ text, ...props }: EditorProps & { text: string }) {
       noun="agent"
       about="A model with a prompt, and the tools that you let it use."
       removal="Its runs under way are cancelled, and its grants end. Its past runs stay."
+      changed={changed}
       identity={draft}
       onIdentity={set}
       onSave={() => authorize("agent.save", { text: textOf(draft) })}

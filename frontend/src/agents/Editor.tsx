@@ -5,7 +5,8 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Dashboard, Model } from "../api/types";
 import { authorize } from "../factor/authorize";
-import { href, navigate } from "../shell/route";
+import { abandon, href, navigate } from "../shell/route";
+import { Unsaved } from "../shell/Unsaved";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
@@ -26,15 +27,16 @@ export const back = { href: href("agents"), label: "Agents" };
 
 export const durationField = { pattern: String.raw`(\d+(\.\d+)?[hms])+`, hint: "Such as 90s, 10m or 23h." };
 
-/** A draft, a way to change parts of it, and the props of a field for each part that is text. */
+/** A draft, a way to change parts of it, the props of a field for each part that is text, and whether it has changed. */
 export function useDraft<T>(first: () => T) {
-  const [draft, setDraft] = useState(first);
+  const [original] = useState(first);
+  const [draft, setDraft] = useState(original);
   const set = (change: Partial<T>) => setDraft((before) => ({ ...before, ...change }));
   const bind = (part: { [K in keyof T]: string extends T[K] ? K : never }[keyof T]) => ({
     value: draft[part] as string,
     onInput: (value: string) => set({ [part]: value } as Partial<T>),
   });
-  return { draft, set, bind };
+  return { draft, set, bind, changed: JSON.stringify(draft) !== JSON.stringify(original) };
 }
 
 interface Props extends EditorProps {
@@ -42,6 +44,7 @@ interface Props extends EditorProps {
   about: string;
   /** What removing it does. */
   removal: string;
+  changed: boolean;
   identity: { name: string; model: string };
   onIdentity: (change: { name: string } | { model: string }) => void;
   /** The fields that follow its name and model. */
@@ -53,7 +56,7 @@ interface Props extends EditorProps {
 export function Editor({ noun, name, fleet, models, identity, onIdentity, ...props }: Props) {
   const saving = useAction();
   const [removing, setRemoving] = useState(false);
-  const leave = () => navigate("agents");
+  const leave = () => abandon("agents");
   const modelNames = [...new Set([...models.map((model) => model.name), identity.model])];
 
   async function save() {
@@ -99,12 +102,13 @@ export function Editor({ noun, name, fleet, models, identity, onIdentity, ...pro
         {props.children}
         <footer class="row end">
           <Problem message={saving.error} />
-          <Button onClick={leave}>Cancel</Button>
+          <Button onClick={() => navigate("agents")}>Cancel</Button>
           <Button submit look="primary" busy={saving.busy}>
             Save {noun}
           </Button>
         </footer>
       </Form>
+      {props.changed && <Unsaved />}
       {removing && name && (
         <FormDialog
           title={`Remove ${name}?`}

@@ -43,7 +43,7 @@ export function ScheduleEditor(props: EditorProps) {
 
 function ScheduleForm({ schedule: { cron, every, ...schedule }, ...props }: EditorProps & { schedule: Schedule }) {
   const { agents, schedules } = props.fleet;
-  const { draft, set, bind } = useDraft(() => ({
+  const { draft, set, bind, changed } = useDraft(() => ({
     ...schedule,
     retries: String(schedule.retries),
     timing: timingOf({ cron, every }),
@@ -64,6 +64,7 @@ function ScheduleForm({ schedule: { cron, every, ...schedule }, ...props }: Edit
       noun="schedule"
       about="The Director has a model turn this prompt into a task, and choose among the agents."
       removal="Its run under way, if it has one, is cancelled. Its agents and its past runs stay."
+      changed={changed}
       identity={draft}
       onIdentity={set}
       onSave={save}

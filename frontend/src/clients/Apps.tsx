@@ -2,7 +2,7 @@ import { AppWindow } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
-import { type App, appsOf } from "../moving/Sources";
+import { type App, appsOf } from "../moving/apps";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Notice, Problem } from "../ui/Notice";

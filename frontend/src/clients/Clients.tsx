@@ -1,32 +1,39 @@
-import { Bot, Plus, Trash2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { AppWindow, Bot, Plus, Trash2 } from "lucide-preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Access, Client } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { Grants } from "../grants/Grants";
+import { href } from "../shell/route";
 import { Button } from "../ui/Button";
-import { Checkbox } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
-import { Field } from "../ui/Field";
 import { date } from "../ui/format";
 import { Badge } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
+import { AccessFields } from "./AccessFields";
 import { Apps } from "./Apps";
-import { Connect, type Credential, Endpoint } from "./Connect";
-import { PoolChoice, Pools } from "./Pools";
+import { Endpoint } from "./Connect";
+import { NewClient } from "./NewClient";
+import { Pools } from "./Pools";
 
-export function Clients() {
+/** `sought` names a client to point out. */
+export function Clients({ sought }: { sought?: string }) {
   const clients = useQuery("client.list", {}, "policy");
   const [adding, setAdding] = useState(false);
-  const [added, setAdded] = useState<Credential>();
   return (
     <Screen
       title="Clients"
       about="The programs that may call your tools. Each has a token of its own."
       actions={
-        <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
-          Add client
-        </Button>
+        <>
+          <a class="button plain" href={href("move-in", "connect")}>
+            <AppWindow aria-hidden />
+            Connect an app
+          </a>
+          <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+            Add client
+          </Button>
+        </>
       }
     >
       <Loaded query={clients}>
@@ -35,14 +42,14 @@ export function Clients() {
             <Empty
               icon={Bot}
               title="No clients yet"
-              about="Add one for each AI app, and paste its settings into that app."
+              about="Connect an app that Wicket knows, or add a client and paste its settings into any other."
             />
           ) : (
             <ul class="card list" aria-label="Clients">
               {list
                 .filter(({ kind }) => kind !== "agent")
                 .map((client) => (
-                  <ClientItem key={client.name} client={client} />
+                  <ClientItem key={client.name} client={client} sought={client.name === sought} />
                 ))}
             </ul>
           )
@@ -51,57 +58,21 @@ export function Clients() {
       <Apps />
       <Grants clients={clients.data ?? []} />
       <Pools />
-      {adding && <AddClient onAdded={setAdded} onClose={() => setAdding(false)} />}
-      {added && !adding && <Connect credential={added} onClose={() => setAdded(undefined)} />}
+      {adding && <NewClient onClose={() => setAdding(false)} />}
     </Screen>
   );
 }
 
-interface AccessProps {
-  access: Access;
-  kind: Client["kind"];
-  onChange: (access: Access) => void;
-}
-
-function AccessFields({ access, kind, onChange }: AccessProps) {
-  const pools = <PoolChoice chosen={access.pools} onChange={(pools) => onChange({ ...access, pools })} />;
-  if (kind === "a2a") return pools;
-  return (
-    <>
-      {pools}
-      <Checkbox
-        checked={access.compact}
-        hint="For big catalogues: it sees only a tool that searches and a tool that calls."
-        onChange={(compact) => onChange({ ...access, compact })}
-      >
-        Compact tool list
-      </Checkbox>
-      <Checkbox
-        checked={access.forms}
-        hint="It sees a tool that asks you for credentials in a form, and never gets the values."
-        onChange={(forms) => onChange({ ...access, forms })}
-      >
-        Tool for forms
-      </Checkbox>
-      {!kind && (
-        <Checkbox
-          checked={access.apps}
-          hint="It shows MCP Apps itself, so it also gets the tools that are only for views."
-          onChange={(apps) => onChange({ ...access, apps })}
-        >
-          Renders views
-        </Checkbox>
-      )}
-    </>
-  );
-}
-
-function ClientItem({ client }: { client: Client }) {
+function ClientItem({ client, sought }: { client: Client; sought: boolean }) {
   const { name, pools, compact, forms, apps } = client;
   const [draft, setDraft] = useState<Access>();
   const [removing, setRemoving] = useState(false);
+  const ref = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (sought) ref.current?.querySelector("button")?.focus();
+  }, [sought]);
   return (
-    <li class="item">
+    <li ref={ref} class={sought ? "item sought" : "item"}>
       <span class="tile">
         <Bot aria-hidden />
       </span>
@@ -147,37 +118,5 @@ function ClientItem({ client }: { client: Client }) {
         </FormDialog>
       )}
     </li>
-  );
-}
-
-function AddClient({ onAdded, onClose }: { onAdded: (credential: Credential) => void; onClose: () => void }) {
-  const [name, setName] = useState("");
-  const plain = { compact: false, forms: false, apps: false };
-  const [access, setAccess] = useState<Access>({ pools: [], ...plain });
-  const [external, setExternal] = useState(false);
-  const kind = external ? "a2a" : "";
-  async function add() {
-    const added = await authorize("client.add", { name: name.trim(), kind, ...access, ...(external && plain) });
-    onAdded({ ...added, external });
-  }
-  return (
-    <FormDialog title="Add a client" verb="Add" onSubmit={add} onClose={onClose}>
-      <Field
-        label="Name"
-        hint="You will see it on each confirmation and record."
-        placeholder="claude-desktop"
-        focus
-        value={name}
-        onInput={setName}
-      />
-      <Checkbox
-        checked={external}
-        hint="It calls no tool itself. It gives tasks to your agents over A2A, within its own pools."
-        onChange={setExternal}
-      >
-        External agent
-      </Checkbox>
-      <AccessFields access={access} kind={kind} onChange={setAccess} />
-    </FormDialog>
   );
 }

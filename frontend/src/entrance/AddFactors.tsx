@@ -35,6 +35,7 @@ export function AddFactors({ passphrase }: { passphrase: string }) {
       </div>
       <Button
         look={hasPasskey || hasPin ? "primary" : "quiet"}
+        focus={hasPasskey || hasPin}
         onClick={() => {
           firstPassphrase.value = "";
         }}

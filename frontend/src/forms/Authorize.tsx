@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { refused } from "../api/request";
 import type { Client, FormInput, FormOperation } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
@@ -26,6 +27,9 @@ export function Authorize({ clients, operations, onClose }: Props) {
   const [hours, setHours] = useState<keyof typeof durations>("24");
   const [auto, setAuto] = useState(false);
   const [totp, setTotp] = useState("");
+  const [problem, setProblem] = useState<{ field: string; text: string }>();
+  const controls = useRef<HTMLDivElement>(null);
+  useEffect(() => controls.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [problem]);
   const operation = operations[Number(index)];
   if (!operation) return null;
 
@@ -33,7 +37,7 @@ export function Authorize({ clients, operations, onClose }: Props) {
   const textOf = (input: FormInput) => typed.get(input.name) ?? input.value;
   const entries = vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name }));
 
-  function submit() {
+  async function submit() {
     const given = (secret: boolean) =>
       Object.fromEntries(
         inputs
@@ -42,7 +46,15 @@ export function Authorize({ clients, operations, onClose }: Props) {
       );
     const expires = new Date(Date.now() + Number(hours) * 3_600_000).toISOString();
     const form = { operation: name, preflight, values: given(false), references: given(true) };
-    return authorize("form.authorize", { ...form, caller, auto, expires, totp });
+    setProblem(undefined);
+    try {
+      return await authorize("form.authorize", { ...form, caller, auto, expires, totp });
+    } catch (error) {
+      const [, field, text] = /^field (\S+): (.+)$/s.exec(refused(error, "invalid")?.message ?? "") ?? [];
+      if (!field || !text || !inputs.some((input) => input.name === field)) throw error;
+      setProblem({ field, text });
+      return false;
+    }
   }
 
   return (
@@ -58,22 +70,28 @@ export function Authorize({ clients, operations, onClose }: Props) {
         onChange={(chosen) => {
           setIndex(chosen);
           setTyped(new Map());
+          setProblem(undefined);
         }}
       />
-      <div key={index} class="controls group">
+      <div key={index} ref={controls} class="controls group">
         {inputs.map((input) => {
-          const set = (value: string) => setTyped(new Map(typed).set(input.name, value));
+          const wrong = problem?.field === input.name ? problem.text : undefined;
+          function set(value: string) {
+            setTyped(new Map(typed).set(input.name, value));
+            if (wrong) setProblem(undefined);
+          }
           return input.sensitivity === "secret" ? (
             <Select
               key={input.name}
               label={input.label}
               hint="The vault entry that holds it."
+              error={wrong}
               value={textOf(input)}
               options={[{ value: "", label: entries.length > 0 ? "Choose…" : "The vault is empty" }, ...entries]}
               onChange={set}
             />
           ) : (
-            <Control key={input.name} input={input} value={textOf(input)} onInput={set} />
+            <Control key={input.name} input={input} value={textOf(input)} problem={wrong} onInput={set} />
           );
         })}
       </div>

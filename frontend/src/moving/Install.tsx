@@ -3,16 +3,26 @@ import { useState } from "preact/hooks";
 import type { Installed } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
+import { Advice } from "../servers/Advice";
 import { Failure } from "../servers/Failure";
 import { href } from "../shell/route";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
-import { Badge, Notice, Problem, Progress, Sentence } from "../ui/Notice";
+import { Badge, Notice, Problem, Progress } from "../ui/Notice";
 import { Section } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
-import type { App } from "./Sources";
+import type { App } from "./apps";
 
-export function Install({ apps }: { apps: App[] }) {
+/** `onBack` is given where the owner picked the app, and may pick another. */
+export function Install({
+  apps,
+  onBack,
+  onDone,
+}: {
+  apps: App[];
+  onBack?: () => void;
+  onDone: (titles: string[]) => void;
+}) {
   const [results, setResults] = useState(new Map<string, Installed>());
   const finished = results.size === apps.length;
   return (
@@ -26,9 +36,24 @@ export function Install({ apps }: { apps: App[] }) {
         />
       ))}
       <footer class="bar row end">
-        <a class={finished ? "button primary" : "button plain"} href={href("servers")}>
-          {results.size > 0 ? "Done" : "Not now"}
-        </a>
+        {onBack && results.size === 0 && (
+          <Button look="quiet" onClick={onBack}>
+            Choose another app
+          </Button>
+        )}
+        {results.size > 0 ? (
+          <Button
+            look={finished ? "primary" : "plain"}
+            focus={finished}
+            onClick={() => onDone(apps.filter(({ app }) => results.has(app)).map(({ title }) => title))}
+          >
+            Continue
+          </Button>
+        ) : (
+          <a class="button plain" href={href("servers")}>
+            Not now
+          </a>
+        )}
       </footer>
     </>
   );
@@ -69,7 +94,7 @@ function AppInstall({ app: { app, title }, result, onInstalled }: Props) {
       {plan && !moves && <Notice>There is nothing to move.</Notice>}
       {plan?.notes.map((note) => (
         <Notice key={note} tone="warn">
-          <Sentence text={note} />
+          <Advice text={note} />
         </Notice>
       ))}
       {plan?.files.map((file) => (
@@ -95,7 +120,7 @@ function File({ file: { path, moves, stays }, done }: { file: Installed["files"]
               <span class="about">{server ? `Known here as ${server}` : "Offers all of your servers"}</span>
             )}
           </p>
-          <Badge tone="good">{done ? "Moved" : "Moves"}</Badge>
+          <Badge tone="good">{server ? (done ? "Moved" : "Moves") : done ? "Added" : "New"}</Badge>
         </li>
       ))}
       {stays.map(({ entry, reason }, i) => (

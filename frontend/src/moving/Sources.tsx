@@ -1,7 +1,9 @@
+import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/session";
 import type { Config, Imported, Source } from "../api/types";
 import { useQuery } from "../api/useQuery";
+import { AddServer } from "../servers/AddServer";
 import { href } from "../shell/route";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
@@ -12,8 +14,7 @@ import { count } from "../ui/format";
 import { Badge, Problem } from "../ui/Notice";
 import { Empty, Loaded, Section } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
-
-export type App = Pick<Config, "app" | "title">;
+import { type App, appsOf, appTitles } from "./apps";
 
 export interface Choice {
   sources: Source[];
@@ -22,13 +23,26 @@ export interface Choice {
   preview: Imported;
 }
 
-export function appsOf(configs: Config[]): App[] {
-  return [...new Map(configs.map(({ app, title }) => [app, { app, title }])).values()];
-}
-
 const example = `{ "mcpServers": { "time": { "command": "uvx", "args": ["mcp-server-time"] } } }`;
 
-export function Sources({ first, onChosen }: { first: boolean; onChosen: (choice: Choice) => void }) {
+interface Props {
+  first: boolean;
+  onChosen: (choice: Choice) => void;
+  /** The owner has added a server by hand instead. */
+  onAdded: (name: string) => void;
+}
+
+export function Sources({ onAdded, ...props }: Props) {
+  const [adding, setAdding] = useState(false);
+  return (
+    <>
+      <Configs {...props} onAdd={() => setAdding(true)} />
+      {adding && <AddServer onAdded={onAdded} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+function Configs({ first, onChosen, onAdd }: Omit<Props, "onAdded"> & { onAdd: () => void }) {
   const found = useQuery("import.find", {});
   const [ticks, setTicks] = useState(new Map<string, boolean>());
   const [text, setText] = useState("");
@@ -53,7 +67,7 @@ export function Sources({ first, onChosen }: { first: boolean; onChosen: (choice
             configs.length === 0 ? (
               <Empty
                 title="No app’s config was found"
-                about="Wicket looked for Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Windsurf and Zed. Paste one below."
+                about={`Wicket looked for ${new Intl.ListFormat("en-GB").format(Object.values(appTitles))}. Paste a server’s settings below, or add one by its command or URL.`}
               />
             ) : (
               <ul class="card list" aria-label="Configs">
@@ -81,6 +95,10 @@ export function Sources({ first, onChosen }: { first: boolean; onChosen: (choice
       <footer class="bar stack tight">
         <Problem message={action.error} />
         <div class="row end">
+          <Button icon={Plus} onClick={onAdd}>
+            Add by hand
+          </Button>
+          <span class="spacer" />
           <a class="button quiet" href={href("servers")}>
             {first ? "Skip for now" : "Cancel"}
           </a>

@@ -11,7 +11,13 @@ import { environment, type Variable, Variables } from "./Variables";
 
 const kinds = { local: "Local command", remote: "Remote URL" };
 
-export function AddServer({ onClose }: { onClose: () => void }) {
+interface Props {
+  /** Leads to its review, which is otherwise a screen of its own. */
+  onAdded?: (name: string) => void;
+  onClose: () => void;
+}
+
+export function AddServer({ onAdded = (name) => navigate("servers", name, "review"), onClose }: Props) {
   const vault = useQuery("entry.list", {}, "policy").data ?? [];
   const [kind, setKind] = useState<keyof typeof kinds>("local");
   const remote = useRemote(vault);
@@ -30,7 +36,7 @@ export function AddServer({ onClose }: { onClose: () => void }) {
 
   async function add() {
     await authorize("server.add", { name: name.trim(), ...(kind === "remote" ? remote.definition() : local()) });
-    navigate("servers", name.trim(), "review");
+    onAdded(name.trim());
   }
 
   return (

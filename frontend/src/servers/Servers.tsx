@@ -6,7 +6,7 @@ import { useQuery } from "../api/useQuery";
 import { href } from "../shell/route";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
-import { Badge } from "../ui/Notice";
+import { Badge, Notice } from "../ui/Notice";
 import { Empty, Loaded, Screen } from "../ui/Screen";
 import { AddServer } from "./AddServer";
 import { Doctor } from "./Doctor";
@@ -14,6 +14,8 @@ import { Withheld } from "./Folders";
 
 export function Servers() {
   const servers = useQuery("server.list", {}, "policy");
+  const clients = useQuery("client.list", {}, "policy");
+  const unused = servers.data?.some(({ reviewed }) => reviewed) && clients.data?.length === 0;
   const [adding, setAdding] = useState(false);
   const [checking, setChecking] = useState(false);
   return (
@@ -35,6 +37,11 @@ export function Servers() {
         </>
       }
     >
+      {unused && (
+        <Notice>
+          No app uses these servers yet. <a href={href("move-in", "connect")}>Connect an app</a>.
+        </Notice>
+      )}
       <Loaded query={servers}>
         {(list) =>
           list.length === 0 ? (

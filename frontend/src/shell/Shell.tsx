@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Activity } from "../activity/Activity";
+import { call, closeSession } from "../api/session";
 import type { Confirmation } from "../api/types";
 import type { Query } from "../api/useQuery";
 import { Clients } from "../clients/Clients";
@@ -10,11 +11,13 @@ import { Guide } from "../demo/Guide";
 import { inDemo } from "../entrance/arrival";
 import { Forms } from "../forms/Forms";
 import { MoveIn } from "../moving/MoveIn";
+import { Palette } from "../palette/Palette";
 import { ReviewScreen } from "../servers/ReviewScreen";
 import { ServerScreen } from "../servers/ServerScreen";
 import { Servers } from "../servers/Servers";
 import { Settings } from "../settings/Settings";
 import { count } from "../ui/format";
+import { useAction } from "../ui/useAction";
 import { Vault } from "../vault/Vault";
 import { RecordView } from "../views/RecordView";
 import { lazy } from "./lazy";
@@ -31,6 +34,8 @@ export function Shell() {
   const path = href(...route.value);
   const [place = "confirmations", name] = route.value;
   const main = useRef<HTMLElement>(null);
+  const locking = useAction();
+  const lock = () => locking.run(() => call("lock", {}).then(closeSession));
 
   useEffect(() => {
     document.title = open ? `(${open}) Wicket` : "Wicket";
@@ -48,7 +53,13 @@ export function Shell() {
   const waiting = `${count(open, `${noun} needs`, `${noun}s need`)} your answer`;
   return (
     <div class="shell">
-      <Sidebar place={place === "move-in" ? "servers" : place} open={open} />
+      <Sidebar
+        place={place !== "move-in" ? place : name === "connect" ? "clients" : "servers"}
+        open={open}
+        locking={locking}
+        onLock={lock}
+      />
+      <Palette onLock={lock} />
       <main key={place === "chat" && name !== "settings" ? place : path} ref={main} tabIndex={-1}>
         {screenAt(route.value, confirmations)}
       </main>
@@ -78,11 +89,11 @@ function screenAt([place, name, page, tool]: string[], confirmations: Query<Wait
       if (page === "console" && tool) return <Console server={name} name={tool} held={calls} />;
       return page === "review" ? <ReviewScreen name={name} /> : <ServerScreen name={name} />;
     case "move-in":
-      return <MoveIn first={name === "first"} />;
+      return <MoveIn first={name === "first"} connecting={name === "connect"} />;
     case "clients":
-      return <Clients />;
+      return <Clients sought={name} />;
     case "vault":
-      return <Vault />;
+      return <Vault sought={name} />;
     case "forms":
       return <Forms />;
     case "activity":

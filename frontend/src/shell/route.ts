@@ -3,6 +3,12 @@ import { signal } from "@preact/signals";
 /** The parts of the address after "#/": ["servers", "files", "review"]. */
 export const route = signal(parse());
 
+/** The screen has changes that leaving it would lose. */
+export const unsaved = signal(false);
+
+/** Where the owner was going when that stopped them. */
+export const detained = signal<string[]>();
+
 const farewells = new Set<() => Promise<unknown>>();
 
 /** Has the screen wait for some brief work before it goes, until the returned function is called. */
@@ -17,7 +23,14 @@ export function takeLeave(): Promise<unknown> {
 }
 
 async function follow() {
-  if (farewells.size > 0 && href(...parse()) !== href(...route.peek())) await takeLeave();
+  const here = href(...route.peek());
+  const leaving = href(...parse()) !== here;
+  if (leaving && unsaved.peek()) {
+    detained.value = parse();
+    history.replaceState(null, "", here);
+    return;
+  }
+  if (leaving && farewells.size > 0) await takeLeave();
   route.value = parse();
 }
 
@@ -38,6 +51,12 @@ export function href(...parts: string[]): string {
 export function navigate(...parts: string[]) {
   location[keepsHistory ? "assign" : "replace"](href(...parts));
   follow();
+}
+
+/** Navigates without asking about unsaved changes. */
+export function abandon(...parts: string[]) {
+  unsaved.value = false;
+  navigate(...parts);
 }
 
 /** Brings the top of the screen into view, for new content at the same address. */

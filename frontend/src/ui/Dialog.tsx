@@ -10,12 +10,13 @@ import { useAction } from "./useAction";
 interface Props {
   title: string;
   wide?: boolean;
+  class?: string;
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: Props) {
+export function Dialog({ title, wide, class: look, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
   const t = useT();
@@ -27,7 +28,7 @@ export function Dialog({ title, wide, onClose, children }: Props) {
   }, []);
 
   return (
-    <dialog ref={ref} lang={t.language} class={wide ? "wide" : undefined} aria-labelledby={id} onCancel={onClose}>
+    <dialog ref={ref} lang={t.language} class={wide ? "wide" : look} aria-labelledby={id} onCancel={onClose}>
       <header>
         <h2 id={id}>{title}</h2>
         <Button look="quiet" icon={X} label={t("Close")} onClick={onClose} />

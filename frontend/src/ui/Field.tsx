@@ -25,7 +25,7 @@ interface Props {
 }
 
 // Names, commands and secrets must reach the host as typed, and never a spelling service.
-const verbatim = { spellcheck: false, autocapitalize: "off", autocorrect: "off" } as const;
+export const verbatim = { spellcheck: false, autocapitalize: "off", autocorrect: "off" } as const;
 
 export function Field(props: Props) {
   const { label, hint, error, type = "text" } = props;

@@ -15,9 +15,10 @@ import { ImportEnv } from "./ImportEnv";
 /** How many entries are drawn at a time. */
 const page = 100;
 
-export function Vault() {
+/** `sought` is what the search starts with. */
+export function Vault({ sought = "" }: { sought?: string }) {
   const entries = useQuery("entry.list", {}, "policy");
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useState(sought);
   const [shelf, setShelf] = useState<"entries" | "trash">("entries");
   const [adding, setAdding] = useState(false);
   const [importing, setImporting] = useState(false);
