@@ -1,3 +1,4 @@
+import { audit } from "./support/axe";
 import { inView } from "./support/chat";
 import { PasskeyTab } from "./support/passkey";
 import { button, field, rows, visit } from "./support/screens";
@@ -11,12 +12,14 @@ test("the demo leads to a confirmed action, then to a strict payment from a view
   const view = inView(page.locator(".view"));
   await page.goto(await wicket.demo());
   await field(page, "Choose a PIN").fill(pin);
+  await audit(page, "the welcome");
   await button(page, "Start the demo").click();
   await button(page, "Start the assistant").click();
 
   await test.step("decline the message, then confirm it by PIN", async () => {
     await expect(page.getByText("Nothing has been paid.")).toBeVisible();
     await expect(card).toContainText("send_message");
+    await audit(page, "the guide");
     await button(card, "Decline").click();
     await expect(page.getByText("You declined, so nothing was run.")).toBeVisible();
     await button(page, "Try again").click();
@@ -45,6 +48,8 @@ test("the demo leads to a confirmed action, then to a strict payment from a view
 
   await test.step("the host refuses a passkey that did not verify the user", async () => {
     await passkey.verifyUser(false);
+    await expect(button(passkey.tab, "Confirm with passkey")).toBeVisible();
+    await audit(passkey.tab, "the passkey page");
     const finished = passkey.tab.waitForResponse(/\/finish$/);
     await button(passkey.tab, "Confirm with passkey").click();
     expect(await (await finished).json()).toHaveProperty("error");
