@@ -17,6 +17,7 @@ var (
 	fence       = regexp.MustCompile("(?s)```.*?```")
 	link        = regexp.MustCompile(`\]\(([^):]+)\)`) // one with a colon leaves the project
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	ownImport   = regexp.MustCompile(`(?m)^(?:import |\t)"wicket/(.+)"$`)
 	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
@@ -84,6 +85,26 @@ func TestTheArchitectureListsEveryPackage(t *testing.T) {
 	for _, folder := range slices.Compact(folders) {
 		if !strings.Contains(page, "`"+folder+"`") {
 			t.Errorf("docs/architecture.md lacks %s", folder)
+		}
+	}
+}
+
+func TestImportsRunDownTheArchitecturesTable(t *testing.T) {
+	rows := strings.Split(read(t, "docs/architecture.md"), "\n| ")[1:]
+	row := func(folder string) int {
+		return slices.IndexFunc(rows, func(row string) bool {
+			packages, _, _ := strings.Cut(row, " | ")
+			return strings.Contains(packages, "`"+folder+"`")
+		})
+	}
+	for _, file := range glob(t, "app/*/*.go", "frontend/*.go", "host/*.go", "host/*/*.go", "store/*.go") {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		for _, match := range ownImport.FindAllStringSubmatch(read(t, file), -1) {
+			if row(match[1]) < row(path.Dir(file)) {
+				t.Errorf("%s imports %s, which is above it in docs/architecture.md", file, match[1])
+			}
 		}
 	}
 }

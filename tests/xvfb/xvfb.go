@@ -1,7 +1,7 @@
 // Package xvfb lets a test drive real windows on an X display of its own.
 //
-// It needs Xvfb, xdotool and, for screenshots, ImageMagick. No window manager
-// runs, so the keyboard goes to the window under the pointer.
+// It needs Xvfb and xdotool. No window manager runs,
+// so the keyboard goes to the window under the pointer.
 package xvfb
 
 import (
@@ -117,12 +117,6 @@ func (d *Display) Type(text string) {
 func (d *Display) Press(keys ...string) {
 	d.t.Helper()
 	d.Xdotool(append([]string{"key"}, keys...)...)
-}
-
-// Screenshot saves the whole display in the format that path's extension names.
-func (d *Display) Screenshot(path string) {
-	d.t.Helper()
-	d.run("import", "-window", "root", path)
 }
 
 // Xdotool runs xdotool on d and returns what it prints.
