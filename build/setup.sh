@@ -38,7 +38,6 @@ find_missing() {
 	need dovecot-imapd test -x /usr/lib/dovecot/imap-login
 	need xvfb command -v Xvfb
 	need xdotool command -v xdotool
-	need imagemagick command -v import
 	need dbus-daemon command -v dbus-daemon
 	need gnome-keyring command -v gnome-keyring-daemon
 	need glib-networking has_package glib-networking

@@ -21,7 +21,6 @@ func (c *cli) auditCommands() *cobra.Command {
 		}
 		return printJSON(checkpoint)
 	})
-	checkpoint.Example = "  wicket audit checkpoint > /media/stick/wicket.checkpoint\n  wicket audit verify --checkpoint /media/stick/wicket.checkpoint"
 	return group("audit", "Read and verify the log", c.listRecordsCommand(), c.tailCommand(),
 		command("show RECORD", "Show one record with its arguments", 1, c.showRecord),
 		c.exportCommand(), c.verifyCommand(), checkpoint, c.retentionCommand())

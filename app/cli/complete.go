@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"wicket/store"
 )
 
 // flagValues are the values of the flags that have a fixed set.
@@ -15,7 +17,8 @@ var flagValues = map[string][]string{
 	"visibility": {"model", "app"},
 	"transport":  {"http", "sse"},
 	"missed":     {"run", "skip"},
-	"outcome":    strings.Split(outcomes, ", "),
+	"outcome":    strings.Split(listed(store.Outcomes), ", "),
+	"format":     {"jsonl", "csv"},
 }
 
 var takesPath = regexp.MustCompile(`FILE|FOLDER|COMMAND`)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
-)
 
-func tree() *cobra.Command { return new(cli).root() }
+	"wicket/store"
+)
 
 func output(t *testing.T, root *cobra.Command, args ...string) string {
 	t.Helper()
@@ -27,7 +27,7 @@ func output(t *testing.T, root *cobra.Command, args ...string) string {
 }
 
 func TestEveryCommandsHelpHasAnExampleOfIt(t *testing.T) {
-	root := tree()
+	root := Tree()
 	var walk func(*cobra.Command)
 	walk = func(cmd *cobra.Command) {
 		path := cmd.CommandPath()
@@ -78,7 +78,7 @@ func accepts(line string) error {
 	if err != nil {
 		return err
 	}
-	cmd, rest, err := tree().Find(words)
+	cmd, rest, err := Tree().Find(words)
 	if err == nil {
 		err = cmd.ParseFlags(rest)
 	}
@@ -97,7 +97,7 @@ func TestCompletion(t *testing.T) {
 		"serve":                   "serve server :4",
 		"tool set a b --auth ":    "none host-only strict :4",
 		"server add --transport ": "http sse :4",
-		"audit list --outcome ":   strings.ReplaceAll(outcomes, ",", "") + " :4",
+		"audit list --outcome ":   strings.ReplaceAll(listed(store.Outcomes), ",", "") + " :4",
 		"client install cu":       "cursor :4",
 		"help serv":               "serve server :4",
 		"secret show ":            ":4",
@@ -106,7 +106,7 @@ func TestCompletion(t *testing.T) {
 		"lock --passphrase-file ": ":0",
 		"status --home ":          ":16",
 	} {
-		root := tree()
+		root := Tree()
 		complete(root)
 		got := output(t, root, slices.Insert(strings.Split(line, " "), 0, cobra.ShellCompNoDescRequestCmd)...)
 		if got = strings.Join(strings.Fields(got), " "); got != want {

@@ -48,6 +48,7 @@ var otherCommands = map[string]string{
 // exemptCommands are not run with the others.
 var exemptCommands = []string{
 	"lock", "stop", // any program of the owner's may do these
+	"autostart on", "autostart off", "autostart status", // and write a login entry
 	"unlock", // it must trust the listener, as docs/security.md says
 	"demo",   // it has a home of its own
 }
