@@ -33,7 +33,9 @@ func furnishFactors(t *testing.T, w *harness.Wicket) {
 	code, err := totp.GenerateCode(seed, time.Now())
 	succeed(t, err)
 	strongly("totp.set", host.NewTOTP{Secret: seed, Code: code})
-	w.API.OnPage = func(page passkey.Page) { succeed(t, authenticator.New().Enrol(authenticator.Page(page.URL), page.Code)) }
+	w.API.OnPage = func(page passkey.Page) {
+		succeed(t, authenticator.New().Enrol(authenticator.Page(page.URL), page.Code))
+	}
 	strongly("passkey.add", host.Named{Name: "Laptop"})
 }
 
