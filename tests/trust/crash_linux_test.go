@@ -113,7 +113,7 @@ func killUnderLoad(t *testing.T, w *harness.Wicket, random *rand.Rand, rounds in
 	}
 	l.checkCalls(0)
 	for id, fate := range l.calls {
-		if kind := id[:strings.Index(id, "-")]; fate.answered {
+		if kind, _, _ := strings.Cut(id, "-"); fate.answered {
 			seen.add("answered calls of "+kind, 1)
 		}
 	}
