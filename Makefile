@@ -109,7 +109,7 @@ FUZZWORKERS ?= 1
 fuzz:
 	@failed=0; for target in $$(grep -rEo --include='*_test.go' '^func Fuzz\w+' app host store | sed -E 's|/[^/]*:func |:|' | grep -E '$(FUZZ)' | sort); do \
 		echo "$$target"; \
-		go test -vet=off "./$${target%:*}" -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -parallel $(FUZZWORKERS) || failed=1; \
+		go test -vet=off "./$${target%:*}" -run '^$$' -fuzz "^$${target#*:}\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x -parallel $(FUZZWORKERS) || failed=1; \
 	done; exit $$failed
 
 # It needs the Go vulnerability database, so `make test` leaves it out.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -102,7 +103,7 @@ func readHostname(text string) (string, bool) {
 		return address.String(), address.Zone() == ""
 	}
 	name, err := hostnames.ToASCII(strings.TrimSuffix(text, "."))
-	return name, err == nil && !strings.HasSuffix(name, ".")
+	return name, err == nil && utf8.ValidString(text) && !strings.HasSuffix(name, ".")
 }
 
 func readInteger(text string) (string, bool) {
