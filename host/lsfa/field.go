@@ -116,7 +116,9 @@ func readBoolean(text string) (string, bool) { return text, text == "true" || te
 // readPath checks only the spelling. Whatever used the path would have to check where it leads.
 func readPath(text string) (string, bool) {
 	text, ok := oneLine(text)
-	return filepath.Clean(text), ok && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), "..")
+	clean := filepath.Clean(text)
+	ok = ok && clean == strings.TrimSpace(clean) // a space at either end would not be seen
+	return clean, ok && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), "..")
 }
 
 // suggestion returns a field's default as the owner would type it.

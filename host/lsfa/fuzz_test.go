@@ -43,7 +43,7 @@ func FuzzParse(f *testing.F) {
 
 // A value that is accepted is in its usual spelling, so the one that the owner confirms is the one that is used.
 func FuzzField(f *testing.F) {
-	for _, seed := range []string{" +07", "Ana@example.com; b@c", "BÜCHER.example.", "a..", "0\x9c0", "::FFFF:1.2.3.4", "a//b/./c"} {
+	for _, seed := range []string{" +07", "Ana@example.com; b@c", "BÜCHER.example.", "a..", "a /", "0\x9c0", "::FFFF:1.2.3.4", "a//b/./c"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
