@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -102,7 +103,7 @@ func readHostname(text string) (string, bool) {
 		return address.String(), address.Zone() == ""
 	}
 	name, err := hostnames.ToASCII(strings.TrimSuffix(text, "."))
-	return name, err == nil && !strings.HasSuffix(name, ".")
+	return name, err == nil && utf8.ValidString(text) && !strings.HasSuffix(name, ".")
 }
 
 func readInteger(text string) (string, bool) {
@@ -115,7 +116,9 @@ func readBoolean(text string) (string, bool) { return text, text == "true" || te
 // readPath checks only the spelling. Whatever used the path would have to check where it leads.
 func readPath(text string) (string, bool) {
 	text, ok := oneLine(text)
-	return filepath.Clean(text), ok && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), "..")
+	clean := filepath.Clean(text)
+	ok = ok && clean == strings.TrimSpace(clean) // a space at either end would not be seen
+	return clean, ok && !slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), "..")
 }
 
 // suggestion returns a field's default as the owner would type it.
