@@ -29,6 +29,11 @@ CHECKED := GOFLAGS="$(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwar
 # For code that is compiled only to be vetted.
 UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -l -dwarf=false'"
 
+# The compiler and the linter spend much of their time collecting garbage.
+ROOMY := GOGC=400 GOMEMLIMIT=3GiB
+# Go starts packages in the order given, so the slowest go first.
+SLOW := ./tests/e2e ./tests/window ./tests/peers ./tests/trust
+
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
 .PHONY: bench build desktop frontend fuzz icons peers test test-crash test-limits test-model vulncheck test-soak $(CHECKS) setup-desktop setup-test
@@ -73,7 +78,7 @@ test:
 	$(MAKE) -j1 $(CHECKS)
 
 lint-go: setup-test $(GOLANGCI)
-	$(CHECKED) $(GOLANGCI) run --allow-serial-runners ./...
+	$(ROOMY) $(CHECKED) $(GOLANGCI) run --allow-serial-runners ./...
 
 lint-web: $(FRONTEND_MODULES)
 	npm --prefix frontend run lint
@@ -86,8 +91,8 @@ lint-python: $(PYTHON_PACKAGES)
 # The macOS window needs cgo and Apple's SDK, so only a Mac can vet it.
 vet: setup-test
 	$(CHECKED) go vet -tags $(TAGS) ./...
-	GOOS=windows $(UNOPTIMISED) go vet -tags $(TAGS) ./...
-	GOOS=darwin $(UNOPTIMISED) go vet ./...
+	$(ROOMY) GOOS=windows $(UNOPTIMISED) go vet -tags $(TAGS) ./...
+	$(ROOMY) GOOS=darwin $(UNOPTIMISED) go vet ./...
 
 typecheck: $(FRONTEND_MODULES) $(TEST_MODULES)
 	npm --prefix frontend run typecheck
@@ -103,7 +108,7 @@ check-tidy:
 
 # The desktop tags only add tests, so one run covers both builds.
 test-go: setup-test peers
-	$(CHECKED) go test -race -vet=off -p 4 -tags $(TAGS) ./...
+	$(CHECKED) go test -race -vet=off -p 4 -tags $(TAGS) $(SLOW) ./...
 
 test-browser: setup-test $(TEST_MODULES)
 	$(CHECKED) npm --prefix tests test
@@ -178,4 +183,4 @@ $(PYTHON_PACKAGES): tests/peers/requirements.txt | setup-test
 	touch $@
 
 $(GOLANGCI):
-	GOBIN=$(@D) go install -gcflags=all=-dwarf=false -ldflags=-w github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	$(ROOMY) GOBIN=$(@D) go install -gcflags=all=-dwarf=false -ldflags=-w github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -49,8 +49,9 @@ var otherCommands = map[string]string{
 var exemptCommands = []string{
 	"lock", "stop", // any program of the owner's may do these
 	"autostart on", "autostart off", "autostart status", // and write a login entry
-	"unlock", // it must trust the listener, as docs/security.md says
-	"demo",   // it has a home of its own
+	"unlock",                                                                                // it must trust the listener, as docs/security.md says
+	"help", "completion bash", "completion zsh", "completion fish", "completion powershell", // they only print
+	"demo", // it has a home of its own
 }
 
 func TestEveryCommandIsInTheTable(t *testing.T) {

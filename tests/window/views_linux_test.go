@@ -69,8 +69,8 @@ func (d desk) view(t *testing.T, tool, arguments string) {
 		d.client.Call(tool, arguments).WantOK()
 		before := len(d.Records())
 		d.window.Click(657, 324) // its link to Activity
-		// The newest record is past a button and three filters, and its link comes first in its dialog.
-		for _, tabs := range []int{5, 1} {
+		// The newest record is past three buttons and five filters, and its link comes first in its dialog.
+		for _, tabs := range []int{9, 1} {
 			time.Sleep(pause)
 			d.display.Press(strings.Fields(strings.Repeat("Tab ", tabs) + "Return")...)
 		}
