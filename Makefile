@@ -31,8 +31,8 @@ UNOPTIMISED := CGO_ENABLED=0 GOFLAGS="$(shell go env GOFLAGS) '-gcflags=all=-N -
 
 # The compiler and the linter spend much of their time collecting garbage.
 ROOMY := GOGC=400 GOMEMLIMIT=3GiB
-# Go starts packages in the order given, so the slowest go first.
-SLOW := ./tests/e2e ./tests/window ./tests/peers ./tests/trust
+# Go starts packages in the order given, so the slowest go first. The tests of the window come last, when the machine is quieter.
+SLOW := ./tests/e2e ./tests/peers ./tests/trust
 
 CHECKS := lint-go lint-web lint-python vet typecheck check-dist check-tidy test-go test-browser
 
