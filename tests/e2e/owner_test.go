@@ -1,14 +1,7 @@
 package e2e
 
 import (
-	"crypto/tls"
 	"encoding/base64"
-	"fmt"
-	"io"
-	"log"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -105,24 +98,11 @@ func TestAStandInGetsNeitherPassphraseNorKeyNorSecret(t *testing.T) {
 
 	var mu sync.Mutex
 	var heard []string
-	listen := http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
-		whole, _ := httputil.DumpRequest(request, true)
+	lock := w.StandIn(t, &address, func(_ string, whole []byte) {
 		mu.Lock()
 		defer mu.Unlock()
 		heard = append(heard, string(whole))
-		fmt.Fprintln(reply, `{"result":{"initialized":true,"locked":false}}`)
 	})
-	plain, secure := httptest.NewServer(listen), httptest.NewUnstartedServer(listen)
-	secure.Config.ErrorLog, secure.TLS = log.New(io.Discard, "", 0), &tls.Config{ClientAuth: tls.RequestClientCert}
-	secure.StartTLS()
-	defer plain.Close()
-	defer secure.Close()
-	lock, err := home.Home(w.Home).Lock()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer lock.Release() //nolint:errcheck // the home is about to be removed
-	address.URL, address.Control = plain.URL, secure.Listener.Addr().String()
 	if err := lock.Publish(address); err != nil {
 		t.Fatal(err)
 	}

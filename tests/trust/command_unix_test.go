@@ -4,14 +4,7 @@ package trust
 
 import (
 	"bytes"
-	"crypto/tls"
 	"flag"
-	"fmt"
-	"io"
-	"log"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,24 +55,11 @@ func TestAStandInLearnsNothingFromAnyCommand(t *testing.T) {
 	w.Serve()
 	address, _ := home.Home(w.Home).Running()
 	w.Stop()
-	listen := http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
-		whole, _ := httputil.DumpRequest(request, true)
-		if request.URL.Path != "/api/status" || !bytes.HasSuffix(whole, []byte("\r\n\r\n"+`{"input":null}`)) || bytes.Contains(whole, []byte(harness.Passphrase)) {
+	lock := w.StandIn(t, &address, func(path string, whole []byte) {
+		if path != "/api/status" || !bytes.HasSuffix(whole, []byte("\r\n\r\n"+`{"input":null}`)) || bytes.Contains(whole, []byte(harness.Passphrase)) {
 			t.Errorf("the stand-in was sent %q", whole)
 		}
-		fmt.Fprintln(reply, `{"result":{"initialized":true,"locked":false}}`)
 	})
-	plain, secure := httptest.NewServer(listen), httptest.NewUnstartedServer(listen)
-	secure.Config.ErrorLog, secure.TLS = log.New(io.Discard, "", 0), &tls.Config{ClientAuth: tls.RequestClientCert}
-	secure.StartTLS()
-	defer plain.Close()
-	defer secure.Close()
-	lock, err := home.Home(w.Home).Lock()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer lock.Release() //nolint:errcheck // the home is about to be removed
-	address.URL, address.Control = plain.URL, secure.Listener.Addr().String()
 
 	for _, line := range ownerCommands {
 		// A slot that is refused stops a command just short of Argon2. All but watch share what comes after, so a few go on.
