@@ -27,12 +27,25 @@ interface Props {
 // Names, commands and secrets must reach the host as typed, and never a spelling service.
 export const verbatim = { spellcheck: false, autocapitalize: "off", autocorrect: "off" } as const;
 
+/** The label above a control, and its hint or its error below. */
+function Labelled(props: Pick<Props, "label" | "hint" | "error"> & { id: string; children: ComponentChildren }) {
+  const { id, label, hint, error, children } = props;
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {children}
+      <div id={`${id}-about`} class="about">
+        {error ? <Problem message={error} /> : hint}
+      </div>
+    </div>
+  );
+}
+
 export function Field(props: Props) {
   const { label, hint, error, type = "text" } = props;
   const id = useId();
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
+    <Labelled id={id} label={label} hint={hint} error={error}>
       <input
         {...verbatim}
         {...({ type, step: type === "number" ? "any" : undefined } as { type: "text" })}
@@ -50,10 +63,7 @@ export function Field(props: Props) {
         aria-describedby={`${id}-about`}
         onInput={(event) => props.onInput(event.currentTarget.value)}
       />
-      <div id={`${id}-about`} class="about">
-        {error ? <Problem message={error} /> : hint}
-      </div>
-    </div>
+    </Labelled>
   );
 }
 
@@ -78,8 +88,7 @@ export function SecretField({ label, value, onInput, focus, hint, error, optiona
   }
 
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
+    <Labelled id={id} label={label} hint={about} error={error}>
       <div class="secret">
         <textarea
           {...verbatim}
@@ -103,10 +112,7 @@ export function SecretField({ label, value, onInput, focus, hint, error, optiona
           onClick={() => setShown(!shown)}
         />
       </div>
-      <div id={`${id}-about`} class="about">
-        {error ? <Problem message={error} /> : about}
-      </div>
-    </div>
+    </Labelled>
   );
 }
 
@@ -114,8 +120,7 @@ export function SecretField({ label, value, onInput, focus, hint, error, optiona
 export function TextField({ label, hint, error, rows = 4, ...props }: Props & { rows?: number }) {
   const id = useId();
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
+    <Labelled id={id} label={label} hint={hint} error={error}>
       <textarea
         {...verbatim}
         ref={useFocus<HTMLTextAreaElement>(props.focus ?? false)}
@@ -130,10 +135,7 @@ export function TextField({ label, hint, error, rows = 4, ...props }: Props & { 
         aria-describedby={`${id}-about`}
         onInput={(event) => props.onInput(event.currentTarget.value)}
       />
-      <div id={`${id}-about`} class="about">
-        {error ? <Problem message={error} /> : hint}
-      </div>
-    </div>
+    </Labelled>
   );
 }
 
