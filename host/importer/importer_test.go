@@ -101,9 +101,13 @@ func TestSecretsInArguments(t *testing.T) {
 		{"--config", `{"apiKey":"«abc»","dir":"/a"}`}, {"https://a.test/mcp?profile=work&api_key=«abc»&x=1"}, {"--password", "«a b;c»"}, {"--password=«a b;c»"},
 		{"--header", "Cookie: «sid=abc; x=y»"}, {"-e", "DB_PASSWORD=«a;b»"}, {"-e", "CONN=Server=db;Password=«pw»;Encrypt=true"},
 		{"sh", "-c", "API_KEY=«abc» run --token '«a b»' -H 'X-Api-Key: «k»' $1"},
+		{"--user", "ana:«a b»"}, {"--user=ana@a.test:«pw»"}, {"-uana:«pw»"}, {"-u", "root", "-p«a b»", "app"}, {"-uroot", "-h", "db", "-p", "«pw»", "-P", "3306"},
+		{"--username=ana", "-v", "-p«pw»"}, {"sh", "-c", "mysql -uroot -p'«a b»' app; curl -u 'ana:«pw»' a.test"},
 
 		{"-y", "@scope/server@1.2.3", "/home/ana/§"}, {"--project-id", "§"}, {"--project-id=§"}, {"--no-auth", "serve"}, {"--token-file", "t"}, {"--auth", "--verbose"}, {"run", "./..."},
 		{"git+https://a.test/r/§"}, {"ghcr.io/a/b:§"}, {"image@sha256:§"}, {"sk-learn-model-context-server"},
+		{"run", "-u", "1000:1000", "-p", "80:80"}, {"--user", "node:node"}, {"-u", "ana", "-p", "5432", "-p127.0.0.1:80:80"}, {"-u", "server.py", "-p", "work"}, {"-u", "https://a.test"},
+		{"-p", "@scope/server", "run", "-u", "ana"}, {"-user", "ana", "-port", "80", "-pretty"}, {"-url", "x", "-path", "y"}, {"-u", "-m", "server", "-p", "work"}, {"-u", "ana", "-p", "/srv/a"},
 	} {
 		var quoted []string
 		for _, arg := range want {

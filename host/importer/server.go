@@ -79,11 +79,16 @@ func (d *draft) commandLine() (command string, args []string, err error) {
 		return d.inHome(words[0]), words[1:], nil
 	}
 	given := d.entry.Args
+	user, at := afterUser(strings.Join(given, " ")), 0
 	for i, arg := range given {
 		name := ""
 		if i > 0 && !strings.HasPrefix(arg, "--") {
 			name = nameAfter(command, given[:i])
 		}
+		if 0 <= user && user < at && (name == "-p" || strings.HasPrefix(arg, "-p")) {
+			name = strings.TrimSpace("-u user " + name)
+		}
+		at += len(arg) + len(" ")
 		if i > 0 && (given[i-1] == "-e" || given[i-1] == "--env") && variable.MatchString(arg) { // docker run -e NAME
 			d.inherited = append(d.inherited, arg)
 		}
