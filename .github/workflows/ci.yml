@@ -61,6 +61,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
+      - uses: actions/setup-node@v4
       - run: go vet -tags desktop,production ./...
         shell: bash
       - run: go test ./app/... ./host/... ./store/...
