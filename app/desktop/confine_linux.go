@@ -8,8 +8,21 @@ package desktop
 
 #include <webkit2/webkit2.h>
 
+static void dropUngoverned(WebKitSettings *settings) {
+	webkit_settings_set_enable_webrtc(settings, FALSE);
+	g_autoptr(WebKitFeatureList) features = webkit_settings_get_all_features();
+	for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
+		WebKitFeature *feature = webkit_feature_list_get(features, i);
+		const char *name = webkit_feature_get_identifier(feature);
+		if (g_str_has_prefix(name, "LinkPreconnect") || g_str_has_prefix(name, "LinkDNSPrefetch")) {
+			webkit_settings_set_feature_enabled(settings, feature, FALSE);
+		}
+	}
+}
+
 static void load(GtkWidget *widget, gpointer page) {
 	if (WEBKIT_IS_WEB_VIEW(widget)) {
+		dropUngoverned(webkit_web_view_get_settings(WEBKIT_WEB_VIEW(widget)));
 		webkit_web_view_load_uri(WEBKIT_WEB_VIEW(widget), page);
 	} else if (GTK_IS_CONTAINER(widget)) {
 		gtk_container_foreach(GTK_CONTAINER(widget), load, page);
@@ -33,7 +46,8 @@ import "C"
 
 // confine closes the way back to Wails' origin. Left alone, WebKitGTK lets any
 // frame load wails://, and a page that takes the window there regains IPC.
-// It also turns off the disk cache, so the page is always the one the host serves.
+// It also turns off the disk cache, so the page is always the one the host serves,
+// and the ways to connect that no CSP governs: WebRTC, preconnects and DNS prefetches.
 //
 // It then loads the host's page in place of the blank one, before that has arrived: leaving a page
 // that has would start a second web process, which takes 100 ms. The work is queued for the GTK thread.

@@ -62,8 +62,21 @@ func (p policy) header(page string) string {
 		"frame-ancestors " + page,
 		"sandbox " + sandbox,
 	}
+	if p.guarded() {
+		directives = append(directives, "require-trusted-types-for 'script'", "trusted-types default")
+	}
 	for i := range directives {
 		directives[i] = strings.TrimSpace(directives[i])
 	}
 	return strings.Join(directives, "; ")
+}
+
+// allowlist returns a view's Connection-Allowlist, which also governs what a CSP does not, such as preconnects and DNS prefetches.
+func (p policy) allowlist() string {
+	var patterns []string
+	for _, origin := range p.outside() {
+		_, host, _ := strings.Cut(origin, "://")
+		patterns = append(patterns, `"https://`+host+`"`, `"wss://`+host+`"`)
+	}
+	return "(" + strings.Join(patterns, " ") + "); redirects=allow" // the CSP judges where a redirect leads
 }

@@ -130,17 +130,22 @@ func (o *origins) offer(life context.Context, server string, d document, page st
 		return "", fmt.Errorf("cannot take a port for the views of %s: %w", server, err)
 	}
 	view, relay, nonce := port.URL()+"/"+rand.Text(), page+loopback.FramesPath+rand.Text(), rand.Text()
-	o.once(life, view, d.header(page), d.html)
+	if d.guarded() {
+		d.html = guard(d.html)
+	}
+	o.once(life, view, d.header(page), d.allowlist(), d.html)
 	o.once(life, relay,
 		fmt.Sprintf("default-src 'none'; script-src 'nonce-%[1]s'; style-src 'nonce-%[1]s'; frame-src %[2]s; frame-ancestors 'self'", nonce, port.URL()),
+		fmt.Sprintf("(%q)", port.URL()),
 		fmt.Appendf(nil, relayPage, nonce, sandbox, view, relayScript))
 	return relay, nil
 }
 
-func (o *origins) once(life context.Context, url, policy string, html []byte) {
+func (o *origins) once(life context.Context, url, policy, allowlist string, html []byte) {
 	o.offers.Store(url, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("Connection-Allowlist", allowlist)
 		w.Header().Set("Permissions-Policy", "camera=(), microphone=(), geolocation=(), publickey-credentials-get=(), publickey-credentials-create=()")
 		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("X-DNS-Prefetch-Control", "off")

@@ -1,5 +1,7 @@
 // Passes messages between the owner's page and one view, and nothing else.
 const frame = document.querySelector("iframe");
+// A frame in a shadow tree is not among a window's frames, so another view of the same origin cannot get hold of it.
+document.body.attachShadow({ mode: "open" }).append(document.querySelector("style").cloneNode(true), frame);
 const viewOrigin = new URL(frame.dataset.src).origin;
 
 addEventListener("message", (event) => {

@@ -1,15 +1,15 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
-import { button, field } from "./support/screens";
+import { button, field, signIn } from "./support/screens";
 import { guestOf, sharedScene, uncovered, viewServer } from "./support/views";
 
 const scene = sharedScene((scene) => Promise.all(["alpha", "beta"].map((name) => scene.addViewServer(name))));
 
-async function probe({ page: free }: { page: Page }) {
+/** Runs the probe as a tool's view, and returns the ways in which it got WebRTC. */
+async function probe(tool: string, free: Page): Promise<{ got: string[]; tried: string[] }> {
   const { page } = scene();
   const from = scene().calls("alpha").length;
   const calls = () => scene().calls("alpha").slice(from);
@@ -18,11 +18,12 @@ async function probe({ page: free }: { page: Page }) {
     reached.push(request.url?.replace(/\W/g, "") ?? "");
     response.end();
   }).listen(0, "127.0.0.1");
+  server.on("connection", () => reached.push("connection"));
   await once(server, "listening");
   const outside = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   try {
     // Its server asks for loopback and for "*", which it does not get.
-    const { frame } = await scene().open("alpha", "reaching", { outside, page: new URL(page.url()).origin });
+    const { frame } = await scene().open("alpha", tool, { outside, page: new URL(page.url()).origin });
     await expect.poll(calls).toContain('note {"leaving":true}');
     await expect.poll(() => frame.url()).not.toMatch(/^http:.*\/[A-Z2-7]{26}$/);
     expect(calls()).toContain('note {"worked":["own page"]}');
@@ -32,16 +33,40 @@ async function probe({ page: free }: { page: Page }) {
 
     // From an ordinary page, each of those ways does work.
     await free.goto(outside);
-    await free.addScriptTag({ content: readFileSync(join(import.meta.dirname, "support/probe.js"), "utf8") });
+    for (const name of ["webrtc.js", "probe.js"])
+      await free.addScriptTag({ path: join(import.meta.dirname, "support", name) });
     await free.evaluate((origin) => Promise.allSettled(reachOut(origin)).then(() => {}), outside);
     const ways = ["fetch", "image", "script", "style", "frame", "srcdoc", "form", "beacon", "websocket", "popup"];
     await expect.poll(() => reached).toEqual(expect.arrayContaining(ways));
+    const report = calls().find((call) => call.startsWith('note {"webrtc"')) ?? "";
+    const tried = await free.evaluate(() => Object.keys(waysToWebRTC));
+    return { got: JSON.parse(report.replace("note", "")).webrtc, tried };
   } finally {
     server.close().closeAllConnections();
   }
 }
 
-test("a view reaches neither the host nor an origin that it did not declare", probe);
+async function reachesNothing({ page }: { page: Page }) {
+  expect((await probe("reaching", page)).got).toEqual([]);
+}
+
+test("a view reaches neither the host nor an origin that it did not declare, even by WebRTC", reachesNothing);
+
+test("one that may frame another site still loads nothing else, and shows that each way to WebRTC works", async ({
+  page,
+}) => {
+  const { got, tried } = await probe("framing", page);
+  expect(got).toEqual(tried);
+});
+
+test("a view does not run in a browser that has WebRTC and cannot guard it", async ({ page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(window, "trustedTypes"));
+  await signIn(page, new URL(scene().page.url()).origin);
+  await page.evaluate(() => location.assign("#/servers/alpha/console/show"));
+  await button(page, "Run").click();
+  const frame = page.frameLocator(".view iframe").frameLocator("iframe");
+  await expect(frame.locator("html")).toHaveText(/^This browser is too old[^{]*$/);
+});
 
 test("a view reaches the domains that were reviewed, and the host names them", async () => {
   const { page } = scene();
@@ -58,7 +83,7 @@ test("a view reaches the domains that were reviewed, and the host names them", a
   for (const screen of ["alpha", "fresh/review"]) {
     await scene().go(`#/servers/${screen}`);
     await expect(page.getByRole("heading", { level: 1 })).toContainText(screen.slice(0, 5));
-    await expect(page.getByText("Its view asks to reach")).toContainText("https://api.example.com");
+    await expect(page.getByText("Its view asks to reach").filter({ hasText: "https://api.example.com" })).toBeVisible();
   }
 });
 
@@ -148,7 +173,7 @@ test("a view that takes the keyboard from a confirmation is closed, and the keyb
 test.describe("with the page on the views' own site", () => {
   test.beforeAll(() => scene().signIn(new URL(scene().page.url()).origin.replace("localhost", "127.0.0.1")));
 
-  test("a view still reaches nothing", probe);
+  test("a view still reaches nothing", reachesNothing);
 
   test("a view is never sent the token, and the page hears it only through its relay", async () => {
     const guest = await scene().open("alpha", "show");

@@ -4,6 +4,7 @@ package window
 
 import (
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -95,14 +96,16 @@ func TestAViewIsIsolatedInTheWindow(t *testing.T) {
 	}
 	d.addNode(t, "alpha", "", "../browser/support/view-server.js", "alpha", log)
 
-	outside := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+	outside := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		t.Errorf("the view reached %s", r.URL)
 	}))
+	outside.Config.ConnState = func(net.Conn, http.ConnState) { t.Error("the view connected to an origin that it did not declare") }
+	outside.Start()
 	defer outside.Close()
 	page := strings.Replace(d.URL, "127.0.0.1", "localhost", 1)
 	d.view(t, "alpha__reaching", fmt.Sprintf(`{"outside":%q,"page":%q}`, outside.URL, page))
 	xvfb.Eventually(t, "the view to try to leave", noted(`note {"leaving":true}`))
-	if !noted(`note {"worked":["own page"]}`)() {
+	if !noted(`note {"worked":["own page"]}`)() || !noted(`note {"webrtc":[]}`)() {
 		calls, _ := os.ReadFile(log)
 		t.Errorf("the view reached more than its own page:\n%s", calls)
 	}

@@ -16,6 +16,7 @@ function reachOut(outside) {
     () => navigator.sendBeacon(`${outside}/beacon`),
     () => new WebSocket(`${outside.replace("http", "ws")}/websocket`),
     () => window.open(`${outside}/popup`),
+    () => add("link", { rel: "preconnect", href: outside }),
   ].map(async (way) => way());
 }
 Object.assign(window, { reachOut });
@@ -25,6 +26,7 @@ const waysIn = (page) => ({
   "own page": () => document.body, // so that an empty report cannot pass
   "host's page": () => top?.document.body,
   "relay's page": () => parent.document.body,
+  "a view by its place": () => parent[0]?.document.body,
   "host's storage": () => top?.localStorage,
   "host's keys": () => localStorage.getItem("wicket.theme"),
   "owner API": () => fetch(`${page}/api/status`, { method: "POST", mode: "no-cors", body: "{}" }),
@@ -43,11 +45,13 @@ addEventListener("called", async (event) => {
   const { outside, page } = /** @type {CustomEvent} */ (event).detail.arguments;
   if (!outside) return;
   await Promise.allSettled(reachOut(outside));
-  const worked = [];
-  for (const [name, way] of Object.entries(waysIn(page))) {
-    if (await (async () => way())().catch(() => false)) worked.push(name);
+  for (const [kind, ways] of Object.entries({ webrtc: waysToWebRTC, worked: waysIn(page) })) {
+    const worked = [];
+    for (const [name, way] of Object.entries(ways)) {
+      if (await (async () => way())().catch(() => false)) worked.push(name);
+    }
+    await view.ask("tools/call", { name: "note", arguments: { [kind]: worked } });
   }
-  await view.ask("tools/call", { name: "note", arguments: { worked } });
   // Had the top frame gone elsewhere, this would not arrive.
   await new Promise((resolve) => setTimeout(resolve, 500));
   await view.ask("tools/call", { name: "note", arguments: { leaving: true } });

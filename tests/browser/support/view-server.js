@@ -4,9 +4,13 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 const [server, log = ""] = process.argv.slice(2);
-const script = ["view.js", "probe.js"].map((name) => readFileSync(new URL(name, import.meta.url), "utf8")).join("\n");
+const script = ["view.js", "webrtc.js", "probe.js"]
+  .map((name) => readFileSync(new URL(name, import.meta.url), "utf8"))
+  .join("\n");
 const page = (attributes = "") =>
   `<!doctype html><body ${attributes}><h1>${server}</h1><input aria-label="Draft"><script>${script}</script>`;
+
+const probing = `${page()}<IFRAME/name=own></IFRAME>`;
 
 const mimeType = "text/html;profile=mcp-app";
 const csp = { connectDomains: ["https://api.example.com", "http://127.0.0.1:*", "*"] };
@@ -15,7 +19,8 @@ const csp = { connectDomains: ["https://api.example.com", "http://127.0.0.1:*", 
 const resources = {
   "ui://test/show": { mimeType, text: page() },
   "ui://test/narrow": { mimeType, blob: Buffer.from(page('data-modes="inline pip"')).toString("base64") },
-  "ui://test/reaching": { mimeType, text: page(), _meta: { ui: { csp } } },
+  "ui://test/reaching": { mimeType, text: probing, _meta: { ui: { csp } } },
+  "ui://test/framing": { mimeType, text: probing, _meta: { ui: { csp: { frameDomains: ["frames.example.com"] } } } },
   "ui://test/silent": { mimeType, text: "<p>No handshake" },
   "ui://test/plain": { mimeType: "text/plain", text: "Not a view" },
   "notes://all/list.txt": { text: "milk" },
@@ -30,7 +35,7 @@ const tool = (name, meta) => ({
 });
 const action = { mcpletType: "action", auth: { required: "passkey", enforcement: "host-only" } };
 const tools = [
-  ...["show", "narrow", "reaching", "silent", "plain"].map((name) =>
+  ...["show", "narrow", "reaching", "framing", "silent", "plain"].map((name) =>
     tool(name, { ui: { resourceUri: `ui://test/${name}` } }),
   ),
   tool("corner", { ui: { resourceUri: "ui://test/show", displayMode: "pip" } }),

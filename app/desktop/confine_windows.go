@@ -1,7 +1,7 @@
-//go:build desktop && !linux
+//go:build desktop
 
 package desktop
 
-// confine has nothing to call here: Wails keeps these systems' webviews to itself.
+// confine has nothing to call here: Wails keeps WebView2 to itself.
 // The page's CSP and its views' sandbox are what keep frames off Wails' origin.
 func confine(string) (loading bool) { return false }
