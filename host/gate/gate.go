@@ -85,7 +85,7 @@ type Gate struct {
 	held   map[heldKey]*held
 	shown  []shownCall
 	runs   map[*confirm.Confirmation]grant.Call // commands that wait for the owner
-	floods map[string]*flood                    // by caller
+	floods map[source]*flood
 	owners map[*upstream.Session]*owners
 }
 
@@ -93,7 +93,7 @@ var errLocked = errors.New("Wicket was locked") //nolint:staticcheck // a name
 
 // New returns an open gate.
 func New(parts Parts) *Gate {
-	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[string]*flood{}, owners: map[*upstream.Session]*owners{}}
+	g := &Gate{Parts: parts, held: map[heldKey]*held{}, floods: map[source]*flood{}, owners: map[*upstream.Session]*owners{}}
 	g.runs = map[*confirm.Confirmation]grant.Call{}
 	g.life, g.end = context.WithCancelCause(context.Background())
 	return g

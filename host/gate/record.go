@@ -5,11 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"wicket/host/mcplet"
 	"wicket/host/redact"
-	"wicket/host/upstream"
 	"wicket/host/wire"
 	"wicket/store"
 )
@@ -79,90 +76,7 @@ func (g *Gate) Stranger() {
 	}
 }
 
-// Asked records a server's question to a caller. As with an action, sending writes an intent ahead of it;
-// ended writes the outcome, or why the question was refused.
-func (g *Gate) Asked(server, caller string, question upstream.Question) (sending func() error, ended func(refusal error) error) {
-	client, _ := g.Catalog.Clients.Get(caller)
-	intent := store.Record{Profile: Profile(client), Caller: caller, Server: server, Tool: question.Method, Outcome: store.Unknown, Detail: "Asked by the server"}
-	if len(question.Params) <= maxRefusedArguments {
-		intent.Arguments = question.Params
-	}
-	r := intent
-	sending = func() error {
-		err := g.Write(&intent, false)
-		if err == nil {
-			r.Intent, r.Arguments = intent.Seq, nil
-		}
-		return err
-	}
-	return sending, func(refusal error) error {
-		if r.Outcome = store.OK; refusal != nil {
-			r.Outcome, r.Detail = store.Refused, r.Detail+": "+refusal.Error()
-		}
-		if refusal != nil && r.Intent == 0 {
-			return g.WriteRefusal(&r)
-		}
-		return g.Write(&r, false)
-	}
-}
-
 // TurnedAway returns the record for the calls that a locked host, which has no key to record with, refused.
 func TurnedAway() store.Record {
 	return store.Record{Profile: WebUI, Outcome: store.Refused, Code: CodeLocked, Detail: "turned away while Wicket was locked"}
-}
-
-// flood bounds how fast one caller's refusals can grow the log. Past the
-// allowance, those that arrive within one window share a counted record.
-type flood struct {
-	allowance *rate.Limiter
-	shared    *sharedRecord
-}
-
-type sharedRecord struct {
-	record  *store.Record
-	written chan struct{}
-	err     error
-}
-
-const floodWindow = 250 * time.Millisecond
-
-// WriteRefusal commits the record of a refusal, which may come to share one.
-func (g *Gate) WriteRefusal(r *store.Record) (err error) {
-	defer func() {
-		if store.Closed(err) {
-			g.Vault.TurnAway()
-		}
-	}()
-	if r.Outcome == store.Declined || r.Outcome == store.Expired { // the owner's doing, and always told in full
-		return g.Write(r, false)
-	}
-	g.mu.Lock()
-	f := g.floods[r.Caller]
-	if f == nil {
-		f = &flood{allowance: rate.NewLimiter(1, 100)}
-		g.floods[r.Caller] = f
-	}
-	if f.allowance.Allow() {
-		g.mu.Unlock()
-		return g.Write(r, false)
-	}
-	shared, first := f.shared, f.shared == nil
-	if first {
-		r.Arguments, r.Detail = nil, "the first of them: "+r.Detail
-		shared = &sharedRecord{record: r, written: make(chan struct{})}
-		f.shared = shared
-	}
-	shared.record.Count++
-	g.mu.Unlock()
-
-	if first {
-		time.Sleep(floodWindow)
-		g.mu.Lock()
-		f.shared = nil
-		g.mu.Unlock()
-		shared.err = g.Write(r, false)
-		close(shared.written)
-	}
-	<-shared.written
-	return shared.err
 }
