@@ -21,6 +21,9 @@ type FormPolicy struct {
 // FormPolicy returns it.
 func (o Owner) FormPolicy() FormPolicy {
 	live := slices.DeleteFunc(o.forms.Authorizations.All(), func(a lsfa.Authorization) bool { return !o.forms.Live(a) })
+	for i, a := range live {
+		live[i].Expires, live[i].Lost = o.vault.Clock.Adjust(a.Expires, a.Lost), 0
+	}
 	return FormPolicy{o.forms.Blanks(), o.forms.Profiles(), o.forms.InstalledProfiles(), live}
 }
 

@@ -31,7 +31,7 @@ type Grant struct {
 func (o Owner) Grants() []Grant {
 	var list []Grant
 	for _, g := range o.grants.Live() {
-		list = append(list, Grant{g.ID, g.Client, g.Server, g.Tools(), g.Constraints, g.Created, g.Expires, g.Remaining})
+		list = append(list, Grant{g.ID, g.Client, g.Server, g.Tools(), g.Constraints, g.Created, o.vault.Clock.Adjust(g.Expires, g.Lost), g.Remaining})
 	}
 	return list
 }
@@ -95,6 +95,7 @@ func (o Owner) draftGrant(id string, in NewGrant, accepted map[string]string, po
 	if err != nil {
 		return g, err
 	}
+	g.Lost = o.vault.Clock.Lost()
 	for _, c := range g.Constraints {
 		if !slices.ContainsFunc(o.catalog.Offer(in.Server).Tools, func(t upstream.Tool) bool { return pins[t.Name] != "" && mayTake(t, c.Argument) }) {
 			return grant.Grant{}, fmt.Errorf("none of those tools has an argument %.80q, so the grant would cover no call; see `wicket call %s TOOL --schema`", c.Argument, in.Server)

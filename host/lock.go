@@ -117,6 +117,7 @@ func (h *Host) endSpell() {
 		s.gate.Close()
 		s.catalog.Close()
 		s.entries.SaveUses()
+		s.noteTime()
 		s.vault.Close()
 	}
 }

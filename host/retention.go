@@ -44,8 +44,8 @@ func (o Owner) SetRetention(in Days) (store.Retention, error) {
 	return o.Retention(), nil
 }
 
-// retain applies the policy until the host locks. It goes by the earlier of two readings
-// of the clock, so that one which is briefly wrong, as after a start, drops nothing early.
+// retain notes the time and applies the policy, until the host locks. It goes by the earlier of two
+// readings of the clock, so that one which is briefly wrong, as after a start, drops nothing early.
 func (s *spell) retain() {
 	for {
 		before := time.Now()
@@ -54,6 +54,7 @@ func (s *spell) retain() {
 			return
 		case <-time.After(retentionInterval):
 		}
+		s.noteTime()
 		// A failure leaves the bodies for the next round, and verifying names any damage.
 		_ = s.vault.DropBodies(time.UnixMicro(min(before.UnixMicro(), time.Now().UnixMicro())))
 	}

@@ -102,7 +102,7 @@ func (h *Host) begin(key store.Key) (*spell, error) {
 
 // commit makes changes and lets them take effect. The caller holds s.changing.
 func (s *spell) commit(record *store.Record, changes ...store.Change) error {
-	if err := s.vault.Commit(record, slices.Concat(s.grants.Sweep(), s.forms.Sweep(), changes)...); err != nil {
+	if err := s.vault.Commit(record, slices.Concat(s.vault.Clock.Save(), s.grants.Sweep(), s.forms.Sweep(), changes)...); err != nil {
 		return err
 	}
 	s.entries.Refresh()
@@ -111,6 +111,15 @@ func (s *spell) commit(record *store.Record, changes ...store.Change) error {
 	s.fleet.Refresh()
 	s.announce()
 	return nil
+}
+
+// noteTime stores the clock's reading, by which the next unlock can tell that it has jumped.
+func (s *spell) noteTime() {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	if changes := s.vault.Clock.Save(); changes != nil {
+		_ = s.vault.Commit(nil, changes...) // or else an older reading serves
+	}
 }
 
 // announce tells the cache, clients and screens of the current policy. The caller holds s.changing.

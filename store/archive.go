@@ -3,8 +3,8 @@ package store
 import "database/sql"
 
 // An Archive holds items of one kind that can be too many for memory, such as used request ids.
-// Each is encrypted and bound to its row, but the head does not cover them: one that is
-// deleted or put back goes unnoticed. So nothing that authorizes belongs here.
+// Each is encrypted and bound to its row. The first read after unlocking checks all of the kind, and
+// so does every [Archive.All]. If one was edited, added, deleted or put back, they fail.
 type Archive[T any] struct {
 	vault *Vault
 	kind  string
@@ -26,23 +26,24 @@ func (a Archive[T]) Put(name string, value T) Change {
 	encoded, err := encode(a.kind, name, value)
 	return Change{
 		query: "INSERT INTO archive (shelf, id, sealed) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sealed = excluded.sealed",
-		args:  []any{a.shelf, id, a.vault.sealer.seal(encoded, a.place(id))}, err: err,
+		args:  []any{a.shelf, id, a.vault.sealer.seal(encoded, a.place(id))}, err: err, shelf: a.shelf, id: id,
 	}
 }
 
 // Delete returns the change that removes name.
 func (a Archive[T]) Delete(name string) Change {
-	return Change{query: "DELETE FROM archive WHERE shelf = ? AND id = ?", args: []any{a.shelf, a.vault.itemID(a.kind, name)}, erases: true}
+	id := a.vault.itemID(a.kind, name)
+	return Change{query: "DELETE FROM archive WHERE shelf = ? AND id = ?", args: []any{a.shelf, id}, erases: true, shelf: a.shelf, id: id}
 }
 
 // Clear returns the change that removes every item.
 func (a Archive[T]) Clear() Change {
-	return Change{query: "DELETE FROM archive WHERE shelf = ?", args: []any{a.shelf}, erases: true}
+	return Change{query: "DELETE FROM archive WHERE shelf = ?", args: []any{a.shelf}, erases: true, shelf: a.shelf}
 }
 
 // Get returns the value with the given name.
 func (a Archive[T]) Get(name string) (value T, found bool, err error) {
-	values, err := a.read("AND id = ?", a.vault.itemID(a.kind, name))
+	values, err := a.some("AND id = ?", a.vault.itemID(a.kind, name))
 	if len(values) == 0 {
 		return value, false, err
 	}
@@ -50,20 +51,30 @@ func (a Archive[T]) Get(name string) (value T, found bool, err error) {
 }
 
 // All returns every value, oldest first.
-func (a Archive[T]) All() ([]T, error) { return a.read("ORDER BY seq") }
+func (a Archive[T]) All() ([]T, error) { return a.read(true, "ORDER BY seq") }
 
 // Latest returns the newest values, newest first.
-func (a Archive[T]) Latest(count int) ([]T, error) { return a.read("ORDER BY seq DESC LIMIT ?", count) }
+func (a Archive[T]) Latest(count int) ([]T, error) { return a.some("ORDER BY seq DESC LIMIT ?", count) }
 
-func (a Archive[T]) read(clause string, args ...any) (values []T, err error) {
+func (a Archive[T]) some(clause string, args ...any) ([]T, error) {
+	if err := a.vault.checkShelf(a.shelf, false); err != nil {
+		return nil, err
+	}
+	return a.read(false, clause, args...)
+}
+
+// read returns the values that a clause selects. If that is the whole shelf, it checks them against its sum.
+func (a Archive[T]) read(whole bool, clause string, args ...any) (values []T, err error) {
 	a.vault.db.mu.Lock()
 	defer a.vault.db.mu.Unlock()
 	if a.vault.closed {
 		return nil, errClosed
 	}
-	err = a.vault.db.each("SELECT id, sealed FROM archive WHERE shelf = ? "+clause, append([]any{a.shelf}, args...), func(rows *sql.Rows) error {
+	var found sum
+	err = a.vault.db.each("SELECT seq, id, sealed FROM archive WHERE shelf = ? "+clause, append([]any{a.shelf}, args...), func(rows *sql.Rows) error {
+		var seq int64
 		var id, sealed sql.RawBytes
-		if err := rows.Scan(&id, &sealed); err != nil {
+		if err := rows.Scan(&seq, &id, &sealed); err != nil {
 			return err
 		}
 		var value T
@@ -71,8 +82,12 @@ func (a Archive[T]) read(clause string, args ...any) (values []T, err error) {
 		if err != nil || decode(plain, &value) != nil {
 			return tampered("an archived item is unreadable")
 		}
+		found.flip(a.vault.rowMAC(seq, a.shelf, id, sealed))
 		values = append(values, value)
 		return nil
 	})
+	if err == nil && whole && found != a.vault.sumOf(a.shelf) {
+		return nil, errShelf()
+	}
 	return values, err
 }

@@ -36,8 +36,8 @@ func (v *Vault) follows(previous []byte, r *row) bool {
 
 // vouched reports whether body is the record's own, or is one that retention has dropped. The caller holds db.mu.
 func (v *Vault) vouched(r *row, body []byte) bool {
-	if body == nil {
-		return r.Seq <= v.Retention().Dropped
+	if r.Seq <= v.Retention().Dropped {
+		return body == nil
 	}
 	hash := sha256.Sum256(body)
 	return bytes.Equal(hash[:], r.bodyHash)

@@ -21,6 +21,14 @@ type Change struct {
 	erases bool   // what it replaces must not linger in the write-ahead log
 	apply  func() // updates memory, if need be
 	err    error
+
+	shelf, id []byte // of one to an archive; with no id, it is to the whole shelf
+}
+
+// public marks a change that replaces nothing private.
+func (c Change) public() Change {
+	c.erases = false
+	return c
 }
 
 // PutSlot returns the change that replaces the slot of that kind.
@@ -39,28 +47,30 @@ func (v *Vault) Commit(record *Record, changes ...Change) error {
 	if record != nil {
 		records = append(records, record)
 	}
-	v.db.mu.Lock()
-	defer v.db.mu.Unlock()
-	rows, state := v.rows, v.head.state
-	covered := slices.ContainsFunc(changes, func(c Change) bool { return c.row != "" })
-	if covered {
-		rows = maps.Clone(rows)
+	if slices.ContainsFunc(changes, func(c Change) bool { return c.shelf != nil }) {
+		v.shelving.Lock()
+		defer v.shelving.Unlock()
 	}
 	for _, change := range changes {
-		switch {
-		case change.err != nil:
+		if change.err != nil {
 			return change.err
-		case change.row == "":
-		case change.value == nil:
-			delete(rows, change.row)
-		default:
-			rows[change.row] = sha256.Sum256(change.value)
 		}
 	}
-	if covered {
-		state = stateOf(rows)
-	}
-	if err := v.write(true, records, changes, state); err != nil {
+	v.db.mu.Lock()
+	defer v.db.mu.Unlock()
+	rows := maps.Clone(v.rows)
+	err := v.write(true, records, func() (_ [32]byte, err error) {
+		changes, err = v.run(changes)
+		for _, change := range changes {
+			if change.value != nil {
+				rows[change.row] = sha256.Sum256(change.value)
+			} else {
+				delete(rows, change.row)
+			}
+		}
+		return stateOf(rows), err
+	})
+	if err != nil {
 		return err
 	}
 	v.rows = rows
@@ -114,7 +124,7 @@ func (v *Vault) writeQueue() {
 	for i, q := range group {
 		records[i], synced = q.record, synced || q.synced
 	}
-	err := v.write(synced, records, nil, v.head.state)
+	err := v.write(synced, records, nil)
 	v.queueMu.Lock()
 	v.crowded = len(group)+len(v.queue) > 1
 	v.queueMu.Unlock()
@@ -123,15 +133,15 @@ func (v *Vault) writeQueue() {
 	}
 }
 
-// write is the one transaction that moves the head. The caller holds db.mu.
-func (v *Vault) write(synced bool, records []*Record, changes []Change, state [32]byte) error {
+// write is the one transaction that moves the head. If there is a change, it runs first and returns the new state. The caller holds db.mu.
+func (v *Vault) write(synced bool, records []*Record, change func() ([32]byte, error)) error {
 	if v.closed {
 		return errClosed
 	}
-	next, lines := head{v.head.seq, v.head.link, state}, v.lines
-	err := v.db.transact(synced, func() error {
-		for _, change := range changes {
-			if err := v.db.exec(change.query, change.args...); err != nil {
+	next, lines := v.head, v.lines
+	err := v.db.transact(synced, func() (err error) {
+		if change != nil {
+			if next.state, err = change(); err != nil {
 				return err
 			}
 		}

@@ -15,7 +15,8 @@
 // its sealed body. The head is a MAC over the last link and a digest of every
 // slot and item, and each transaction rewrites it. Unlocking checks the head,
 // so a row that was edited, added, deleted or put back is caught; from then on
-// memory is the authority. Only a [Checkpoint] exposes a rollback of the whole file.
+// memory is the authority. An item holds the sum of each archive, which is checked
+// when that is read. Only a [Checkpoint] exposes a rollback of the whole file.
 //
 // docs/storage.md gives the format byte by byte.
 package store

@@ -26,8 +26,9 @@ func (v *Vault) Retention() (r Retention) {
 // Retain returns the change that sets the days. [Vault.DropBodies] acts on it.
 func (v *Vault) Retain(days int64) Change { return v.retention.Put(daysItem, days) }
 
-// DropBodies drops the bodies that are too old at the given time, oldest first. It stops at a record that is
-// not what Wicket wrote, so an edited time drops nothing early, and a body that someone else removed is never vouched for.
+// DropBodies drops the bodies that are too old at the given time, oldest first. A leap of the clock adds nothing to their age.
+// It stops at a record that is not what Wicket wrote, so an edited time drops nothing early, and a body
+// that someone else removed is never vouched for.
 func (v *Vault) DropBodies(now time.Time) error {
 	v.dropping.Lock()
 	defer v.dropping.Unlock()
@@ -42,7 +43,7 @@ func (v *Vault) DropBodies(now time.Time) error {
 			break
 		}
 		var through int64
-		through, more, err = v.tooOld(&at, now.AddDate(0, 0, -int(policy.Days)), now)
+		through, more, err = v.tooOld(&at, v.Clock.daysBefore(now, policy.Days), now)
 		if through > 0 {
 			drop := Change{query: "UPDATE records SET body = NULL WHERE seq > ? AND seq <= ?", args: []any{policy.Dropped, through}}
 			err = errors.Join(err, v.Commit(nil, drop, v.retention.Put(droppedItem, through)))

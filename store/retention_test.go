@@ -17,6 +17,8 @@ func TestRetentionDropsOnlyWhatIsOldAndWhole(t *testing.T) {
 		}
 	})
 	now := second(count * 3600)
+	var firstBody []byte
+	check(t, v.db.sql.QueryRow("SELECT body FROM records WHERE seq = ?", first).Scan(&firstBody))
 	drop := func(days, want int64) error {
 		t.Helper()
 		check(t, v.Commit(nil, v.Retain(days)))
@@ -34,6 +36,12 @@ func TestRetentionDropsOnlyWhatIsOldAndWhole(t *testing.T) {
 	if old, next := must(v.Record(keeping(3))), must(v.Record(keeping(3)+1)); !old.Dropped || old.Outcome != OK || next.Dropped || string(next.Arguments) != "{}" {
 		t.Errorf("the last dropped is %+v, and the next %+v", old, next)
 	}
+
+	must(v.db.sql.Exec("UPDATE records SET body = ? WHERE seq = ?", firstBody, first))
+	if _, err := v.Verify(); !errors.Is(err, ErrTampered) {
+		t.Errorf("with a dropped body put back, verifying gives %v", err)
+	}
+	must(v.db.sql.Exec("UPDATE records SET body = NULL WHERE seq = ?", first))
 
 	// A record that is made to look old is not dropped, and nor is any after it.
 	must(v.db.sql.Exec("UPDATE records SET time = time - 1e12 WHERE seq = ?", keeping(2)+1))

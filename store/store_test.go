@@ -125,6 +125,7 @@ func TestUnlockCatchesChangedPolicy(t *testing.T) {
 		"replayed item":      "REPLACE INTO items SELECT * FROM items_before",
 		"replayed with head": "REPLACE INTO items SELECT * FROM items_before; REPLACE INTO head SELECT * FROM head_before",
 		"deleted slot":       "DELETE FROM slots WHERE kind = 'recovery key'",
+		"second head":        "PRAGMA ignore_check_constraints = 1; INSERT INTO head SELECT 2, seq, link, mac FROM head_before",
 		"deleted head":       "DELETE FROM head",
 		"cut tail":           "DELETE FROM records WHERE seq = 5",
 		"cut tail and head":  "DELETE FROM records WHERE seq = 5; UPDATE head SET seq = 4, link = (SELECT link FROM records WHERE seq = 4)",

@@ -33,6 +33,12 @@ type Vault struct {
 	sealer sealer
 	loaded map[string][]item // by kind, from unlocking until a Table takes them
 
+	Clock *Clock
+
+	sums     *Table[sum] // by shelf, in hex
+	shelving sync.Mutex  // held, ahead of db.mu, to write to the archive or check a shelf
+	checked  map[string]bool
+
 	retention *Table[int64]
 	dropping  sync.Mutex // held by one run of DropBodies
 
@@ -63,6 +69,8 @@ func (db *DB) newVault(key Key) *Vault {
 		loaded: map[string][]item{},
 		chain:  hmac.New(sha256.New, key.Derive("chain")),
 		rows:   map[string][32]byte{},
+
+		checked: map[string]bool{},
 	}
 }
 
@@ -70,13 +78,30 @@ func (db *DB) newVault(key Key) *Vault {
 func (db *DB) Create(passphrase string, record Record) (key Key, recoveryKey string, err error) {
 	rand.Read(key[:])
 	recoveryKey = NewRecoveryKey()
+	v := db.newVault(key)
+	formats, _ := Load[int64](v, formatItem) // there is nothing to read
 	// The chain's first record can be written only once, so an existing vault is never replaced.
-	return key, recoveryKey, db.newVault(key).Commit(&record,
+	return key, recoveryKey, v.Commit(&record, formats.Put(formatItem, summed),
 		PutSlot(NewSlot(Passphrase, passphrase, key)), PutSlot(NewSlot(RecoveryKey, recoveryKey, key)))
 }
 
 // Unlock checks the head against every slot and item and the end of the log, and decrypts the items.
 func (db *DB) Unlock(key Key) (*Vault, error) {
+	v, err := db.readVault(key)
+	if err != nil {
+		return nil, err
+	}
+	var errs [3]error
+	v.retention, errs[0] = Load[int64](v, "retention")
+	v.sums, errs[1] = Load[sum](v, "shelf")
+	v.Clock, errs[2] = loadClock(v)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	return v, v.upgrade()
+}
+
+func (db *DB) readVault(key Key) (*Vault, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	v := db.newVault(key)
@@ -108,9 +133,6 @@ func (db *DB) Unlock(key Key) (*Vault, error) {
 		}
 		v.loaded[it.Kind] = append(v.loaded[it.Kind], it)
 	}
-	if v.retention, err = Load[int64](v, "retention"); err != nil {
-		return nil, err
-	}
 	v.lines, err = v.readLines((v.head.seq + 1) / blockSize)
 	return v, err
 }
@@ -118,12 +140,12 @@ func (db *DB) Unlock(key Key) (*Vault, error) {
 func (v *Vault) readHead() error {
 	var mac []byte
 	var last sql.NullInt64
-	err := v.db.sql.QueryRow("SELECT seq, link, mac, (SELECT max(seq) FROM records) FROM head").
+	err := v.db.sql.QueryRow("SELECT seq, link, mac, (SELECT max(seq) FROM records) FROM head WHERE (SELECT count(*) FROM head) = 1").
 		Scan(&v.head.seq, &v.head.link, &mac, &last)
 	v.head.state = stateOf(v.rows)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return tampered("its head is missing")
+		return tampered("its head is missing, or is not the only one")
 	case err != nil:
 		return explain(err)
 	case !hmac.Equal(mac, v.headMAC(v.head)):

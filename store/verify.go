@@ -12,15 +12,17 @@ import (
 	"time"
 )
 
-// Verify checks the whole chain up to the head, with its marks, and returns the number of rows in it.
+// Verify checks the whole chain up to the head, with its marks, and then the archive. It returns the number of records.
 // It reads a block at a time, so that calls go on meanwhile.
 func (v *Vault) Verify() (int64, error) {
 	var at head
 	lines := make([]line, 0, blockSize)
 	for {
 		done, err := v.verifyBlock(&at, lines)
-		if done || err != nil {
+		if err != nil {
 			return at.seq, err
+		} else if done {
+			return at.seq, v.verifyArchive()
 		}
 	}
 }
@@ -35,7 +37,9 @@ func (v *Vault) verifyBlock(at *head, lines []line) (done bool, err error) {
 		if at.seq != v.head.seq || !bytes.Equal(at.link, v.head.link) {
 			return true, tampered("the log should end at record %d, and ends at %d", v.head.seq, at.seq)
 		}
-		return true, nil
+		return true, v.db.each("SELECT block FROM marks WHERE block < 0 OR block >= ?", []any{(at.seq + 1) / blockSize}, func(*sql.Rows) error {
+			return tampered("it has marks of records that do not exist")
+		})
 	}
 	marks, err := v.readMarks(at.seq/blockSize, at.seq/blockSize)
 	if err == nil && !bytes.Equal(marks[0], marksOf(lines)) {
@@ -64,7 +68,7 @@ func (v *Vault) follow(at *head, count int64, visit func(*Record)) error {
 		case !v.follows(at.link, &r):
 			return tampered("record %d does not match its link", r.Seq)
 		case !v.vouched(&r, body):
-			return tampered("the body of record %d was changed or removed", r.Seq)
+			return tampered("the body of record %d was changed, removed or put back", r.Seq)
 		}
 		at.seq, at.link = r.Seq, r.link
 		visit(&r.Record)
@@ -98,7 +102,7 @@ func (v *Vault) Checkpoint() (Checkpoint, error) {
 	defer v.db.mu.Unlock()
 	c := Checkpoint{Record: v.head.seq, Time: time.Now().UTC().Truncate(time.Second), Link: hex.EncodeToString(v.head.link)}
 	c.MAC = v.checkpointMAC(c)
-	return c, v.write(true, nil, nil, v.head.state)
+	return c, v.write(true, nil, nil)
 }
 
 // Continues checks that the log goes on from a checkpoint. That means something only once [Vault.Verify] has passed.

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 	openai "github.com/sashabaranov/go-openai"
 
+	"wicket/host/confirm"
 	"wicket/host/gate"
 	"wicket/host/mcplet"
 	"wicket/host/redact"
@@ -57,6 +58,10 @@ func (f *Fleet) direct() {
 			due := f.Due(s)
 			if now := time.Now(); !due.IsZero() && !now.Before(due) {
 				skipping[s.Name], due = f.fire(s, due, now, skipping[s.Name]), s.Next(now)
+			} else if s.tooFar(due, now) {
+				due = s.Next(now)
+				_ = f.vault.Commit(nil, f.due.Put(s.Name, due)) // or else at the next look
+				f.Changed()
 			}
 			if !due.IsZero() {
 				sleep, planned = min(sleep, time.Until(due)), true
@@ -76,14 +81,9 @@ func (f *Fleet) direct() {
 
 // fire starts or skips a cycle. Of those that are skipped in a row, only the first is recorded.
 func (f *Fleet) fire(s Schedule, due, now time.Time, skipping bool) (skipped bool) {
-	for _, l := range f.running() { // whose own timer is late after a sleep
-		if l.summary.Schedule == s.Name && l.summary.Parent == "" && now.Round(0).Sub(l.summary.Started) >= time.Duration(s.MaxWait) {
-			l.cancel(tooLong(s.MaxWait))
-			<-l.done
-		}
-	}
 	next, err := f.due.Put(s.Name, s.Next(now)), errors.New("it came while Wicket slept or was locked")
 	if s.Missed == runMissed || now.Sub(due) < 2*lookEvery {
+		f.makeWay(s)
 		_, err = f.start(f.life, cycleOf(s, DirectorName), Message{Text: f.written(s.prompt(now))}, next)
 	}
 	switch {
@@ -97,6 +97,23 @@ func (f *Fleet) fire(s Schedule, due, now time.Time, skipping bool) (skipped boo
 	}
 	f.Changed()
 	return true
+}
+
+var errStale = &ending{Cancelled, gate.CodeExpired, "it was still waiting for the owner when the next cycle came"}
+
+// makeWay ends a schedule's last cycle if it is stale: past its max_wait, or parked for as long as any other call may be.
+func (f *Fleet) makeWay(s Schedule) {
+	runs := slices.DeleteFunc(f.running(), func(l *live) bool { return l.summary.Schedule != s.Name })
+	stale := slices.ContainsFunc(runs, func(l *live) bool {
+		asked := l.asked.Load()
+		return asked != nil && asked.id != "" && confirm.Age(asked.since) >= confirm.Lifetime
+	})
+	for _, l := range runs {
+		if l.summary.Parent == "" && (l.expire() || stale) {
+			l.cancel(errStale) // unless it has expired
+			<-l.done
+		}
+	}
 }
 
 func cycleOf(s Schedule, sender string) Summary {

@@ -42,7 +42,10 @@ func (f *Fleet) start(ctx context.Context, s Summary, task Message, changes ...s
 	if run, cutShort := f.underWay.Get(s.ID); cutShort {
 		return f.launch(ctx, run), nil
 	}
-	if run, found, err := f.finished.Get(s.ID); found || err != nil {
+	if _, ended, err := f.summaries.Get(s.ID); err != nil { // which are far less to check than the runs
+		return nil, err
+	} else if ended {
+		run, _, err := f.finished.Get(s.ID)
 		return over(run), err
 	}
 	switch why := f.barred(s); {
@@ -56,7 +59,7 @@ func (f *Fleet) start(ctx context.Context, s Summary, task Message, changes ...s
 	s.Context, s.Status, s.Started = cmp.Or(s.Context, uuid.NewString()), Running, time.Now().UTC()
 	clean := func(text string) string { return string(redact.Text([]byte(text), f.Gate.Entries.Everywhere())) }
 	task = Message{Role: User, Text: clean(task.Text), History: clean(task.History), Time: s.Started}
-	run, record := Run{Summary: s, Messages: []Message{task}}, s.record()
+	run, record := Run{Summary: s, Messages: []Message{task}, Lost: f.vault.Clock.Lost()}, s.record()
 	given := wire.Object{{Name: "task", Value: wire.Quote(task.Text)}, {Name: "context", Value: wire.Quote(s.Context)}}
 	if task.History != "" {
 		given = given.With("history", wire.Quote(task.History))
@@ -70,10 +73,14 @@ func (f *Fleet) start(ctx context.Context, s Summary, task Message, changes ...s
 
 // launch is called with f.starting held.
 func (f *Fleet) launch(ctx context.Context, run Run) *live {
-	l := &live{summary: run.Summary, done: make(chan struct{})}
+	l := &live{summary: run.Summary, lost: run.Lost, done: make(chan struct{})}
 	ctx, l.cancel = context.WithCancelCause(ctx)
 	maxTime, maxWait := f.limits(run.Summary)
-	ctx, release := context.WithDeadlineCause(ctx, run.Started.Add(time.Duration(maxWait)), tooLong(maxWait))
+	started := f.vault.Clock.Adjust(run.Started, run.Lost)
+	if now := time.Now(); started.After(now) { // a crash has lost the reading that would show the jump
+		started = now
+	}
+	ctx, release := context.WithDeadlineCause(ctx, started.Add(time.Duration(maxWait)), tooLong(maxWait))
 	l.clock.before, l.clock.limit = time.Duration(run.Worked), time.Duration(maxTime)
 	l.clock.over = time.AfterFunc(time.Duration(longest), func() {
 		l.cancel(&ending{Timeout, gate.CodeExpired, fmt.Sprintf("it was at work for over %v", maxTime)})
@@ -83,11 +90,19 @@ func (f *Fleet) launch(ctx context.Context, run Run) *live {
 		return []store.Change{f.underWay.Put(run.ID, l.snapshot(messages))}
 	}
 	deadline, _ := ctx.Deadline()
-	l.changed = func() {
-		if time.Now().After(deadline) && ctx.Err() == nil { // the timer is late after a sleep
-			l.cancel(tooLong(Duration(deadline.Sub(run.Started).Round(time.Second))))
+	l.expire = func() bool {
+		overdue := !time.Now().Before(deadline) || !time.Now().Before(f.vault.Clock.Adjust(run.Started, run.Lost).Add(time.Duration(maxWait)))
+		if overdue {
+			l.cancel(tooLong(Duration(deadline.Sub(started).Round(time.Second))))
 		}
-		_, waiting := l.waits()
+		return overdue
+	}
+	l.changed = func() {
+		l.expire()
+		call, waiting := l.waits()
+		if asked := l.asked.Load(); asked == nil || asked.id != call.Held {
+			l.asked.Store(&question{call.Held, time.Now()})
+		}
 		l.clock.set(!waiting)
 		f.Changed()
 	}

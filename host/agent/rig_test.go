@@ -50,18 +50,25 @@ func got[T any](value T, err error) T {
 
 // onFakeClock runs a test from a time in RFC 3339.
 func onFakeClock(t *testing.T, from string, test func(*testing.T, *rig)) {
-	path := filepath.Join(t.TempDir(), "wicket.db")
+	visit(t, filepath.Join(t.TempDir(), "wicket.db"), from, 0, test)
+}
+
+// visit is onFakeClock for a database that an earlier visit may have left, at any time.
+func visit(t *testing.T, path, from string, takes time.Duration, test func(*testing.T, *rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(got(time.Parse(time.RFC3339, from))))
-		r := &rig{t: t}
+		r := &rig{t: t, takes: takes}
 		if blank.file == nil {
+			path := filepath.Join(t.TempDir(), "blank.db")
 			db, err := store.Open(path)
 			r.check(err)
 			blank.key, _, err = db.Create("correct horse battery", store.Record{})
 			r.check(cmp.Or(err, db.Close()))
 			blank.file = got(os.ReadFile(path))
 		}
-		r.check(os.WriteFile(path, blank.file, 0o600))
+		if _, err := os.Stat(path); err != nil {
+			r.check(os.WriteFile(path, blank.file, 0o600))
+		}
 		r.db = got(store.Open(path))
 		defer r.db.Close()
 		r.unlock()
@@ -92,6 +99,7 @@ func (r *rig) unlock() {
 	r.lock = func() {
 		end()
 		r.Wait()
+		r.check(vault.Commit(nil, vault.Clock.Save()...))
 		vault.Close()
 	}
 	r.Resume()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -52,6 +53,7 @@ type Run struct {
 	Messages []Message      `json:"messages"`
 	Result   jsontext.Value `json:"result,omitzero"` // an object
 	Worked   Duration       `json:"worked"`
+	Lost     int64          `json:"lost,omitzero"` // by the clock, when it started
 }
 
 // An ending is a cause that ends a run with a status of its own.
@@ -97,13 +99,16 @@ type live struct {
 	summary Summary // as it started
 	cancel  context.CancelCauseFunc
 	clock   workClock
+	lost    int64
+	expire  func() bool // ends it if it is past its max_wait, for which a timer is late after a sleep
+	asked   atomic.Pointer[question]
 
 	done chan struct{}
 	last Run // set before done closes; its status is Running if the host locked first
 }
 
 func (l *live) snapshot(messages []Message) Run {
-	return Run{Summary: l.summary, Messages: messages, Worked: Duration(l.clock.worked())}
+	return Run{Summary: l.summary, Messages: messages, Worked: Duration(l.clock.worked()), Lost: l.lost}
 }
 
 // waits returns the call that the run is at, if it is for the owner or another agent to move.
@@ -114,6 +119,12 @@ func (l *live) waits() (call Call, waiting bool) {
 		call = calls[i]
 	}
 	return call, call.Held != "" || call.State == Ready && call.Name == delegateTool
+}
+
+// A question is the confirmation or form that a run waits for, if it has an id.
+type question struct {
+	id    string
+	since time.Time
 }
 
 // A workClock counts the time that a run is at work.

@@ -97,6 +97,16 @@ func (s Schedule) Next(after time.Time) time.Time {
 	return next.UTC()
 }
 
+// tooFar reports whether a cycle was planned by a clock that has since been set back. For a cron line
+// it takes over an hour of that, so that a small correction does not repeat the cycle that has just run.
+func (s Schedule) tooFar(due, now time.Time) bool {
+	if s.Cron != "" {
+		now = now.Add(time.Hour)
+	}
+	next := s.Next(now)
+	return !next.IsZero() && due.After(next)
+}
+
 // repeats reports whether the clocks have already shown a time once.
 func repeats(t time.Time) bool {
 	changed, _ := t.ZoneBounds()

@@ -221,13 +221,6 @@ func (c *Confirmation) lapse() {
 // while the machine sleeps, and the wall clock can be set back.
 func Age(t time.Time) time.Duration { return max(time.Since(t), time.Since(t.Round(0))) }
 
-// During reports whether the wall clock is within a stored span. One that is well before its start has
-// been set back, and cannot tell whether the span is over.
-func During(start, end time.Time) bool {
-	now := time.Now()
-	return now.After(start.Add(-time.Minute)) && now.Before(end)
-}
-
 // Decline refuses the call. An approved one can be declined until it is dispatched.
 func (c *Confirmation) Decline() error { return c.end(Declined) }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"image/png"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -26,7 +27,24 @@ type TOTP struct {
 
 type totpSeed struct {
 	Secret string `json:"secret"` // base32
-	Used   int64  `json:"used"`   // the latest period whose code has been given
+	Used   int64  `json:"used"`   // the highest period whose code has been given
+	// Earlier are the next highest, in order. With Used alone, a code given under a clock far ahead would bar all until then.
+	Earlier []int64 `json:"earlier,omitempty"`
+}
+
+const maxEarlier = 64
+
+// spend returns the seed with a period used, unless it has been, or was passed over for one just after it.
+func (s totpSeed) spend(period int64) (_ totpSeed, ok bool) {
+	used := append(slices.Clone(s.Earlier), s.Used)
+	forgotten := len(used) > maxEarlier && period < used[0]
+	if forgotten || slices.ContainsFunc(used, func(u int64) bool { return period <= u && u <= period+2 }) {
+		return s, false
+	}
+	used = append(used, period)
+	slices.Sort(used)
+	last := len(used) - 1
+	return totpSeed{s.Secret, used[last], used[max(0, last-maxEarlier):last]}, true
 }
 
 const (
@@ -80,7 +98,7 @@ func (t *TOTP) Set(secret, code string) (store.Change, error) {
 	if !ok || len(secret) < 26 { // 128 bits
 		return store.Change{}, errWrongCode
 	}
-	return t.table.Put(totpItem, totpSeed{secret, used}), nil
+	return t.table.Put(totpItem, totpSeed{Secret: secret, Used: used}), nil
 }
 
 // Remove returns the change that removes the seed.
@@ -95,13 +113,14 @@ func (t *TOTP) Enrolled() bool {
 // ErrNoTOTP means that a code is needed, and that there is no seed.
 var ErrNoTOTP = errors.New("this needs a code from an authenticator app, and none is enrolled; add one in Settings or with `wicket totp set`")
 
-// Spend checks a code that was given at a certain time. Neither it nor an earlier one works again, after a restart either.
+// Spend checks a code that was given at a certain time. It never works again, whatever the clock does.
 // The caller keeps the seed from changing meanwhile.
 func (t *TOTP) Spend(code string, at time.Time) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	seed, enrolled := t.table.Get(totpItem)
 	used, ok := period(seed.Secret, code, at)
+	spent, fresh := seed.spend(used)
 	switch {
 	case !enrolled:
 		return ErrNoTOTP
@@ -110,11 +129,11 @@ func (t *TOTP) Spend(code string, at time.Time) error {
 	case !ok:
 		t.misses++
 		return errWrongCode
-	case used <= seed.Used:
+	case !fresh:
 		return errors.New("that code has been used; wait for the next one")
 	}
 	t.misses = 0
-	return t.vault.Commit(nil, t.table.Put(totpItem, totpSeed{seed.Secret, used}))
+	return t.vault.Commit(nil, t.table.Put(totpItem, spent))
 }
 
 // Forgive clears the misses. Call it when the passphrase has been given.

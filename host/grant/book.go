@@ -10,7 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"wicket/host/catalog"
-	"wicket/host/confirm"
 	"wicket/store"
 )
 
@@ -25,6 +24,7 @@ type Call struct {
 type Book struct {
 	table   *store.Table[Grant]
 	catalog *catalog.Catalog
+	clock   *store.Clock
 	// changing is held for every change to policy, so that spending a grant can neither
 	// outrun its revocation nor write it back afterwards.
 	changing sync.Locker
@@ -33,7 +33,7 @@ type Book struct {
 // Load reads the grants of a vault.
 func Load(vault *store.Vault, c *catalog.Catalog, changing sync.Locker) (*Book, error) {
 	table, err := store.Load[Grant](vault, "grant")
-	return &Book{table, c, changing}, err
+	return &Book{table, c, vault.Clock, changing}, err
 }
 
 // Put returns the change that stores a grant.
@@ -46,7 +46,7 @@ func (b *Book) Delete(id string) store.Change { return b.table.Delete(id) }
 func (b *Book) Get(id string) (_ Grant, live bool) {
 	g, stored := b.table.Get(id)
 	client, _ := b.catalog.Clients.Get(g.Client)
-	if !stored || client.TokenHash != g.TokenHash || !g.Expires.IsZero() && !confirm.During(g.Created, g.Expires) {
+	if !stored || client.TokenHash != g.TokenHash || !g.Expires.IsZero() && !b.clock.During(g.Created, g.Expires, g.Lost) {
 		return Grant{}, false
 	}
 	g.Pins = maps.Clone(g.Pins)

@@ -39,6 +39,7 @@ type Grant struct {
 	Places    map[string]string `json:"places"`
 	Created   time.Time         `json:"created"`
 	Expires   time.Time         `json:"expires,omitzero"`
+	Lost      int64             `json:"lost,omitzero"`      // by the clock, when it was made
 	Remaining int64             `json:"remaining,omitzero"` // 0 if uncounted: the last call deletes a counted one
 }
 
@@ -95,7 +96,7 @@ func Eligible(client catalog.Client, policy mcplet.Policy) error {
 	case !policy.VisibleTo(mcplet.Model) && !client.Apps && client.Kind != catalog.Agent: // whose steps may call it
 		return errors.New("it is not visible to a model, so no client can call it")
 	case !client.Reaches(policy.Pool):
-		return fmt.Errorf("%s does not have its pool %s, which `wicket client set` can give", client.Name, policy.Pool)
+		return fmt.Errorf("%s does not have its pool %s; give it that with `wicket client set`", client.Name, policy.Pool)
 	}
 	return nil
 }

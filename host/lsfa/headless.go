@@ -22,7 +22,8 @@ type Authorization struct {
 	Auto       bool              `json:"auto"`       // it also serves presentation auto, while the owner is at no front
 	Method     Method            `json:"method"`     // by which the owner confirmed it
 	Expires    time.Time         `json:"expires"`
-	Rows       []confirm.Row     `json:"rows"` // what the owner was told that it would do
+	Lost       int64             `json:"lost,omitzero"` // by the clock, when it was made
+	Rows       []confirm.Row     `json:"rows"`          // what the owner was told that it would do
 }
 
 const maxAuthorization = 30 * 24 * time.Hour
@@ -40,6 +41,7 @@ func (b *Broker) Authorize(a Authorization) (Authorization, confirm.Summary, err
 	if left := time.Until(a.Expires); left <= 0 || left > maxAuthorization {
 		return a, confirm.Summary{}, errors.New("an authorization lasts for up to 30 days from now")
 	}
+	a.Lost = b.vault.Clock.Lost()
 	inputs, _ := op.match(op.Template().Fields)
 	for name := range maps.Keys(a.Values) {
 		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.Name == name && in.Sensitivity != secret }) {
@@ -146,7 +148,7 @@ func sameRows(a, b []confirm.Row) bool {
 
 // Live reports whether an authorization has time left, and a caller.
 func (b *Broker) Live(a Authorization) bool {
-	return confirm.During(a.Expires.Add(-maxAuthorization), a.Expires) && b.options.Known(a.Caller)
+	return b.vault.Clock.During(a.Expires.Add(-maxAuthorization), a.Expires, a.Lost) && b.options.Known(a.Caller)
 }
 
 // Sweep returns the changes that drop the authorizations that have expired, or whose caller has gone. Every change of
