@@ -63,7 +63,7 @@ func Open(path string) (*DB, error) {
 	if err := errors.Join(file.Chmod(0o600), file.Close()); err != nil {
 		return nil, err
 	}
-	pool, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+pragmas)
+	pool, err := sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(path))+pragmas)
 	if err != nil {
 		return nil, err
 	}

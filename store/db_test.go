@@ -24,3 +24,15 @@ func TestEachPragmaTakesEffect(t *testing.T) {
 		t.Error("SQLite maps a file that any program of the owner's can write")
 	}
 }
+
+// A Windows profile on a share has a path that starts with two slashes, which in a URI would name a host.
+func TestAPathIsNeverTakenForPartsOfAURI(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a b#c%41")
+	if filepath.VolumeName(path) == "" {
+		path = "/" + path
+	}
+	check(t, must(Open(path)).Close())
+	if must(os.Stat(path)).Size() == 0 {
+		t.Error("SQLite wrote another file")
+	}
+}
