@@ -71,6 +71,9 @@ func (c *ceremony) run(ctx context.Context, pages fs.FS, show func(Page)) error 
 			UserVerification: protocol.VerificationRequired,
 			ResidentKey:      protocol.ResidentKeyRequirementPreferred,
 		},
+		// Safari reports on an extension unasked, which the library would refuse. Nothing signs that, and nothing here reads it.
+		ExtensionsUnsolicitedOutputPolicy: protocol.UnsolicitedOutputPolicyIgnore,
+
 		Timeouts: webauthn.TimeoutsConfig{Login: webauthn.TimeoutConfig{Timeout: confirm.StrictLifetime}},
 	})
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"wicket/host/confirm"
 	"wicket/host/passkey"
+	"wicket/host/wire"
 	"wicket/store"
 	"wicket/tests/authenticator"
 )
@@ -167,6 +168,16 @@ func TestConfirmation(t *testing.T) {
 			}
 			seen[challenge] = true
 		}
+	})
+	t.Run("takes an answer with an extension that was not asked for, as Safari's has", func(t *testing.T) {
+		v, _ := o.confirming(t)
+		answer, err := o.key.Sign(v.Page)
+		must(t, err)
+		members, err := wire.Split([]byte(answer), 1)
+		must(t, err)
+		_, err = v.Step("finish", string(members.With("clientExtensionResults", []byte(`{"appid":false}`)).AppendTo(nil)))
+		must(t, err)
+		must(t, v.end(t))
 	})
 	t.Run("gives a challenge one answer", func(t *testing.T) {
 		v, _ := o.confirming(t)
