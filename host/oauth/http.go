@@ -1,12 +1,16 @@
 package oauth
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/oauth2"
 
 	"wicket/host/redact"
@@ -28,6 +32,23 @@ func (c *Client) http(tokenURL string) *http.Client {
 	}
 }
 
+// fetch reads a JSON document.
+func (c *Client) fetch(ctx context.Context, address string, document any) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	response, err := c.http("").Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	return json.UnmarshalRead(io.LimitReader(response.Body, 1<<20), document)
+}
+
 // A guard checks the addresses that a server has chosen for Wicket to visit.
 type guard struct {
 	*Client
@@ -44,7 +65,21 @@ func (g guard) RoundTrip(r *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("the server now gets its tokens from %.200q, and your client is registered with %s; if that is right, run `wicket server signout %s` first",
 			remote.Origin(r.URL), remote.Origin(known), g.name())
 	}
+	if id, secret, basic := r.BasicAuth(); basic && secret == "" && r.Body != nil {
+		r = asPublicClient(r, id)
+	}
 	return g.network.RoundTrip(r)
+}
+
+// asPublicClient moves a client's id, which is escaped already, to the body of a token request, where RFC 6749 wants
+// it of a client with no secret. The SDK chooses Basic authentication unless the authorization server has said otherwise.
+func asPublicClient(r *http.Request, id string) *http.Request {
+	field, form := "client_id="+id+"&", r.Body
+	r = r.Clone(r.Context())
+	r.Header.Del("Authorization")
+	r.Body, r.GetBody = io.NopCloser(io.MultiReader(strings.NewReader(field), form)), nil
+	r.ContentLength += int64(len(field))
+	return r
 }
 
 // explain returns an error of the OAuth libraries in a form fit to show: short, and with no secret that a server has echoed.

@@ -1,6 +1,6 @@
 // Package oauth signs the owner in to remote servers, and keeps their tokens in the vault.
 //
-// The SDK does discovery, registration, PKCE and the checks on the issuer. Only [Client.SignIn]
+// The SDK checks what was discovered, and does registration and PKCE. Only [Client.SignIn]
 // leads to a browser. A request that lacks a good token fails, and leaves a note that one is needed.
 package oauth
 

@@ -58,7 +58,7 @@ func (c *Client) refresh(ctx context.Context, seen account) error {
 		EndpointParams: url.Values{"grant_type": {"refresh_token"}, "refresh_token": {seen.Refresh}, "resource": {seen.Resource}},
 	}
 	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, c.http(seen.TokenURL)))
-	if revoked(err) {
+	if revoked(err, seen.AuthStyle) {
 		token = &oauth2.Token{} // the request goes without one, and brings the challenge for a new sign-in
 	} else if err != nil {
 		return c.explain(err)
@@ -73,14 +73,17 @@ func (c *Client) refresh(ctx context.Context, seen account) error {
 }
 
 // revoked reports whether the authorization server has said that the refresh token is no good. Any other failure may pass.
-func revoked(err error) bool {
+func revoked(err error, style oauth2.AuthStyle) bool {
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok || refusal.Response.StatusCode >= 500 || refusal.Response.StatusCode == http.StatusTooManyRequests {
 		return false
 	}
 	switch refusal.ErrorCode {
-	case "invalid_grant", "invalid_client", "unauthorized_client", "bad_refresh_token": // the last is GitHub's
+	case "invalid_grant", "unauthorized_client", "bad_refresh_token": // the last is GitHub's
 		return true
+	case "invalid_client":
+		// After any failure the library tries the other way to authenticate, and reports only the refusal of that.
+		return style != oauth2.AuthStyleAutoDetect
 	}
 	return false
 }

@@ -37,7 +37,8 @@ func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(pag
 			return err
 		}
 	}
-	resource, err := c.resource(ctx, challenge)
+	challenges, _ := oauthex.ParseWWWAuthenticate(challenge) // the well-known addresses are left to try
+	found, err := c.discover(ctx, challenges)
 	if err != nil {
 		return err
 	}
@@ -47,14 +48,14 @@ func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(pag
 	}
 	defer back.Close()
 
-	after := account{Server: before.Server, URL: before.URL, Origin: before.Origin}
-	config := c.config(before, back.address())
+	after := account{Server: before.Server, URL: before.URL, Origin: before.Origin, Resource: found.resource.Address}
+	config := c.config(before, back.address(), c.scopes(before, challenges, found))
+	config.Client.Transport = replay{found, config.Client.Transport}
 	config.AuthorizationCodeFetcher = func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 		page, err := url.Parse(args.URL)
 		if err != nil {
 			return nil, err
 		}
-		after.Resource = page.Query().Get("resource")
 		return back.await(ctx, page.Query().Get("state"), func() { show(args.URL, back.number()) })
 	}
 	config.NewTokenSource = func(_ context.Context, used *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
@@ -67,8 +68,9 @@ func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(pag
 	}
 	handler, err := auth.NewAuthorizationCodeHandler(config)
 	if err == nil {
-		refusal := &http.Response{StatusCode: http.StatusUnauthorized, Header: http.Header{"Www-Authenticate": challenge}, Body: http.NoBody}
-		err = handler.Authorize(ctx, &http.Request{URL: resource}, refusal)
+		address, _ := url.Parse(found.resource.Address) // which was made from a URL
+		header := http.Header{"Www-Authenticate": {`Bearer resource_metadata="` + discovered + `"`}}
+		err = handler.Authorize(ctx, &http.Request{URL: address}, &http.Response{StatusCode: http.StatusUnauthorized, Header: header, Body: http.NoBody})
 	}
 	if err != nil {
 		return c.explainSignIn(err)
@@ -79,26 +81,35 @@ func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(pag
 	})
 }
 
-// config says which client Wicket is, and which scopes it asks for.
-func (c *Client) config(before account, redirect string) *auth.AuthorizationCodeHandlerConfig {
+// scopes returns what to ask for. The SDK would choose only after registering, and
+// many authorization servers grant a client no scope that it was not registered with.
+func (c *Client) scopes(before account, challenges []oauthex.Challenge, found discovery) []string {
+	own, asked := c.target.Server.OAuth.Scopes, strings.Fields(parameter(challenges, "scope"))
+	if len(own) > 0 && (!before.Needed || before.Access == "") {
+		asked = nil // the owner's choice stands, until a call needs more
+	} else if len(asked) == 0 {
+		asked = found.resource.Scopes
+	}
+	// What was granted before is asked for again, or a step up would lose it.
+	scopes := slices.Concat(own, before.Scopes, asked)
+	if found.authority != nil && slices.Contains(found.authority.ScopesSupported, "offline_access") {
+		scopes = append(scopes, "offline_access")
+	}
+	slices.Sort(scopes)
+	return slices.Compact(scopes)
+}
+
+// config says which client Wicket is.
+func (c *Client) config(before account, redirect string, scopes []string) *auth.AuthorizationCodeHandlerConfig {
 	own := c.target.Server.OAuth
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL: redirect, Client: c.http(""), RequestRefreshToken: true, AcceptUnadvertisedIss: true,
-		ScopeFilter: func(asked []string) []string {
-			if len(own.Scopes) > 0 && (!before.Needed || before.Access == "") {
-				asked = nil // the owner's choice stands, until a call needs more
-			}
-			// What was granted before is asked for again, or a step up would lose it.
-			scopes := slices.Concat(own.Scopes, before.Scopes, asked)
-			slices.Sort(scopes)
-			return slices.Compact(scopes)
-		},
+		RedirectURL: redirect, Client: c.http(""), AcceptUnadvertisedIss: true, ScopeFilter: func([]string) []string { return scopes },
 	}
 	if own.ID == "" {
 		// Each sign-in registers anew. A client that the authorization server has
 		// dropped would fail only in the browser, where Wicket never hears of it.
 		config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
-			ClientName: "Wicket", RedirectURIs: []string{redirect}, TokenEndpointAuthMethod: "none",
+			ClientName: "Wicket", RedirectURIs: []string{redirect}, TokenEndpointAuthMethod: "none", Scope: strings.Join(scopes, " "),
 			GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
 		}}
 		return config

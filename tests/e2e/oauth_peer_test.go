@@ -37,14 +37,23 @@ type authority struct {
 	refreshes int          // attempts
 	outages   int          // how many more of them get 503
 	lifetime  int          // of new tokens, in seconds
+
+	metadata   map[string]any    // as it is published
+	place      string            // of the server's own metadata; only /metadata is named in its challenges
+	public     bool              // new clients get no secret
+	registered map[string]string // a dynamic client's id to its scopes, beyond which it gets none
 }
 
 func newAuthority(t *testing.T, kind string) *authority {
 	a := &authority{
-		web: newWebServer(t, kind), lifetime: 3600,
+		web: newWebServer(t, kind), lifetime: 3600, place: "/metadata", registered: map[string]string{},
 		clients: map[string]string{}, codes: map[string]url.Values{}, access: map[string]string{}, refresh: map[string]string{},
 	}
 	a.Server, a.resource = httptest.NewServer(a), a.web.URL+"/mcp"
+	a.metadata = map[string]any{
+		"issuer": a.URL, "authorization_endpoint": a.URL + "/authorize", "token_endpoint": a.URL + "/token", "registration_endpoint": a.URL + "/register",
+		"code_challenge_methods_supported": []string{"S256"}, "token_endpoint_auth_methods_supported": []string{"client_secret_basic"},
+	}
 	t.Cleanup(a.Close)
 	a.web.intercept(a.guard)
 	return a
@@ -68,8 +77,11 @@ func (a *authority) guard(w http.ResponseWriter, r webRequest) bool {
 	defer a.mu.Unlock()
 	scopes, valid := a.access[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]
 	challenge := fmt.Sprintf(`Bearer resource_metadata="%s/metadata"`, a.web.URL)
+	if a.place != "/metadata" {
+		challenge = `Bearer realm="web"`
+	}
 	switch {
-	case r.URL.Path == "/metadata":
+	case r.URL.Path == a.place:
 		writeJSON(w, http.StatusOK, map[string]any{"resource": a.resource, "authorization_servers": []string{a.URL}})
 	case !valid:
 		w.Header().Set("WWW-Authenticate", challenge+`, scope="read"`)
@@ -90,16 +102,24 @@ func (a *authority) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer a.mu.Unlock()
 	switch r.URL.Path {
 	case "/.well-known/oauth-authorization-server":
-		writeJSON(w, http.StatusOK, map[string]any{
-			"issuer": a.URL, "authorization_endpoint": a.URL + "/authorize", "token_endpoint": a.URL + "/token", "registration_endpoint": a.URL + "/register",
-			"code_challenge_methods_supported": []string{"S256"}, "token_endpoint_auth_methods_supported": []string{"client_secret_basic"},
-		})
+		writeJSON(w, http.StatusOK, a.metadata)
 	case "/register":
+		var client struct{ Scope string }
+		_ = json.NewDecoder(r.Body).Decode(&client)
 		id := rand.Text()
+		if a.registered[id] = client.Scope; a.public {
+			writeJSON(w, http.StatusCreated, map[string]any{"client_id": id})
+			return
+		}
 		a.clients[id] = a.mint()
 		writeJSON(w, http.StatusCreated, map[string]any{"client_id": id, "client_secret": a.clients[id], "token_endpoint_auth_method": "client_secret_basic"})
 	case "/authorize":
 		query, code := r.URL.Query(), rand.Text()
+		allowed, dynamic := a.registered[query.Get("client_id")]
+		if dynamic && slices.ContainsFunc(strings.Fields(query.Get("scope")), func(scope string) bool { return !strings.Contains(allowed, scope) }) {
+			http.Redirect(w, r, query.Get("redirect_uri")+"?error=invalid_scope&state="+query.Get("state"), http.StatusFound)
+			return
+		}
 		a.codes[code], a.asked = query, append(a.asked, query)
 		http.Redirect(w, r, query.Get("redirect_uri")+"?"+url.Values{"code": {code}, "state": {query.Get("state")}}.Encode(), http.StatusFound)
 	case "/token":
@@ -116,7 +136,9 @@ func (a *authority) mint() string {
 }
 
 func (a *authority) token(r *http.Request) (int, map[string]any) {
-	if id, secret, _ := r.BasicAuth(); secret == "" || a.clients[id] != secret {
+	id, secret, basic := r.BasicAuth()
+	_, named := a.registered[r.FormValue("client_id")]
+	if known := secret != "" && a.clients[id] == secret || a.public && named && !basic; !known {
 		return http.StatusUnauthorized, map[string]any{"error": "invalid_client"}
 	}
 	asked := a.codes[r.FormValue("code")]
