@@ -20,8 +20,11 @@ func (l *link) settle(answer []byte) {
 	l.version = m.Result.Members.Text("protocolVersion")
 }
 
-// stamp marks a request as part of the session that initialize began, if it did.
+// stamp marks a request as part of the session that initialize began, if it did. A modern one, such as a review's probe, is part of none.
 func (l *link) stamp(header http.Header) {
+	if header.Get(versionHeader) >= wire.Modern {
+		return
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.session != "" {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wicket/host/redact"
+	"wicket/host/wire"
 )
 
 // patience bounds a server's start and each listing. npx may have to download it first.
@@ -38,7 +39,7 @@ func (c *Conn) launch(first *Caller, readers *sync.WaitGroup) error {
 		return err
 	}
 	if c.modern.Load() {
-		go c.listen(c.life, map[string]any{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}, nil)
+		go c.listen(c.life, map[string]any{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}, func(wire.Object) {})
 	}
 	c.tools.stale.Store(true)
 	if first.Capabilities == nil && !c.server.Shared {

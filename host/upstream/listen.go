@@ -2,7 +2,9 @@ package upstream
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -73,13 +75,24 @@ func (c *Conn) stopListening(uri string) {
 	}
 }
 
-// listen keeps a modern server's notifications coming until ctx ends, or the server gives its response.
+// listen keeps a modern server's notifications coming until ctx ends, or the server answers without having agreed to any.
+// One that has agreed answers as it shuts down, and another may take its place.
 func (c *Conn) listen(ctx context.Context, wanted map[string]any, acknowledged func(agreed wire.Object)) wire.Message {
 	filter, _ := json.Marshal(wanted)
-	request := Request{Method: wire.Listen, Params: wire.Object{{Name: "notifications", Value: filter}}, acknowledged: acknowledged}
+	var served atomic.Bool
+	request := Request{Method: wire.Listen, Params: wire.Object{{Name: "notifications", Value: filter}}, acknowledged: func(agreed wire.Object) {
+		if slices.ContainsFunc(agreed, func(m wire.Member) bool { return m.Value.Kind() == 't' || m.Value.Kind() == '[' }) {
+			served.Store(true)
+		}
+		acknowledged(agreed)
+	}}
 	for pause := time.Second; ; pause = min(2*pause, time.Minute) {
-		if response, err := c.Request(ctx, nil, request); err == nil {
+		began := time.Now()
+		if response, err := c.Request(ctx, nil, request); err == nil && !served.Load() {
 			return response
+		}
+		if time.Since(began) > time.Minute {
+			pause = time.Second
 		}
 		select {
 		case <-time.After(pause):
