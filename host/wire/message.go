@@ -27,6 +27,9 @@ func Parse(data []byte) (Message, error) {
 		ID: object.Find("id").Value, Method: object.Text("method"),
 		Params: object.Find("params"), Result: object.Find("result"), Error: object.Find("error").Value,
 	}
+	if m.Error.Kind() == 'n' && m.Result.Value != nil { // some servers write every field of a response
+		m.Error = nil
+	}
 	if kind := m.ID.Kind(); m.ID != nil && kind != '"' && kind != '0' {
 		m.ID = nil
 		return m, errors.New("the id is neither a string nor a number")

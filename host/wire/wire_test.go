@@ -23,6 +23,12 @@ func TestParseKeepsValuesAsWritten(t *testing.T) {
 	}
 }
 
+func TestANullErrorBesideAResultIsNoError(t *testing.T) {
+	if m, err := Parse([]byte(`{"jsonrpc":"2.0","id":1,"result":{},"error":null}`)); err != nil || m.Error != nil || string(m.Result.Value) != "{}" {
+		t.Errorf("got the result %s, the error %s and %v", m.Result.Value, m.Error, err)
+	}
+}
+
 func TestParseRefusesAndStillFindsTheID(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	if _, err := Parse([]byte(`{"jsonrpc":"2.0","result":` + nested(MaxDepth-1) + `}`)); err != nil {
