@@ -61,7 +61,7 @@ type round struct {
 
 func (g *Gateway) callModern(q *request, s *session, meta wire.Object) {
 	defer s.use(1)()
-	out := &stream{w: q.w}
+	out := q.stream()
 	var f *flight
 	if state := q.Params.Members.Text("requestState"); !strings.HasPrefix(state, statePrefix) {
 		f = g.takeOff(q, s, &leg{out, meta})

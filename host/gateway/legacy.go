@@ -84,7 +84,7 @@ func (g *Gateway) callLegacy(q *request, s *session) {
 	ctx, cancel := context.WithCancel(q.r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.Life, cancel)()
-	out := &stream{w: q.w}
+	out := q.stream()
 	s.mu.Lock()
 	s.legacy.calls[string(q.ID)] = cancel
 	call := q.call(upstream.Caller{
@@ -107,7 +107,7 @@ func (g *Gateway) callLegacy(q *request, s *session) {
 
 // listenLegacy serves the GET, which carries what belongs to no request. A new one replaces the last.
 func (s *session) listenLegacy(q *request) {
-	out := &stream{w: q.w}
+	out := q.stream()
 	s.mu.Lock()
 	s.legacy.standalone = out
 	s.mu.Unlock()
@@ -196,8 +196,7 @@ func (p *legacyPeer) ask(ctx context.Context, question upstream.Question) (wire.
 		defer p.s.mu.Unlock()
 		delete(p.s.legacy.questions, string(id))
 	}()
-	params, _ := wire.Split(question.Params, 1)
-	if !p.send(wire.Request(id, question.Method, params)) {
+	if !p.send(legacyRequest(id, question)) {
 		return wire.Reply{}, errors.New("the client is not listening")
 	}
 	select {

@@ -43,7 +43,7 @@ func (f filter) wants(method string, params wire.Object) bool {
 
 func (g *Gateway) listenModern(q *request, s *session) {
 	defer s.use(0)()
-	l := &listener{out: &stream{w: q.w}, meta: wire.Object{{Name: mcp.MetaKeySubscriptionID, Value: q.ID}}.AppendTo(nil)}
+	l := &listener{out: q.stream(), meta: wire.Object{{Name: mcp.MetaKeySubscriptionID, Value: q.ID}}.AppendTo(nil)}
 	if json.Unmarshal(q.Params.Members.Find("notifications").Value, &l.filter) != nil || len(l.filter.URIs) > maxSubscriptions {
 		q.replyModern(l.out, wire.Failure(jsonrpc.CodeInvalidParams, "notifications must say what to listen for, in up to 1,000 resources"))
 		return

@@ -3,7 +3,6 @@ package gateway
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"net/http"
 	"strconv"
 	"sync"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"wicket/host/upstream"
 	"wicket/host/wire"
 )
 
@@ -20,6 +18,9 @@ const (
 	slowReader = 30 * time.Second
 	maxBacklog = 8 << 20
 )
+
+// heartbeat is how often an open response says that it is alive. HTTP clients give up on one that is silent for 1 to 5 minutes.
+const heartbeat = 30 * time.Second
 
 // A stream is the response to one HTTP request: plain JSON, or events once there is something to
 // say ahead of the reply. Sending never blocks, so a client that does not read holds up no server.
@@ -33,6 +34,27 @@ type stream struct {
 	closed  bool
 	writing bool
 	written sync.WaitGroup
+	pulse   *time.Timer
+}
+
+// stream returns a response that is kept alive until it is closed. A bridge needs no
+// heartbeat, and one could keep the [WaitsHeader] from it.
+func (q *request) stream() *stream {
+	s := &stream{w: q.w}
+	if q.r.Header[BridgeHeader] == nil {
+		s.beatLater()
+	}
+	return s
+}
+
+func (s *stream) beatLater() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pulse = time.AfterFunc(heartbeat, func() {
+		if s.send(nil) {
+			s.beatLater()
+		}
+	})
 }
 
 // send queues a message as an event, or for nil a comment that only keeps the client waiting.
@@ -99,7 +121,9 @@ func (s *stream) waits() {
 // close takes no more events, and waits until those that it has are written.
 func (s *stream) close() (started bool) {
 	s.mu.Lock()
-	s.closed, started = true, s.started
+	if s.closed, started = true, s.started; s.pulse != nil {
+		s.pulse.Stop()
+	}
 	s.mu.Unlock()
 	s.written.Wait()
 	return started
@@ -141,22 +165,6 @@ func (s *stream) tell(method string, params wire.Object, token jsontext.Value, l
 		return true
 	}
 	return s.send(wire.Request(nil, method, params))
-}
-
-// admitQuestions records questions as about to be sent, unless the client has not said that it can answer one.
-func admitQuestions(capabilities jsontext.Value, questions []upstream.Question) error {
-	declared, _ := wire.Split(capabilities, 1)
-	for _, question := range questions {
-		if needed := wire.Questions[question.Method]; declared.Find(needed).Value == nil {
-			return fmt.Errorf("the client does not support %s", needed)
-		}
-	}
-	for _, question := range questions {
-		if err := question.Sending(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func writeReply(w http.ResponseWriter, status int, id jsontext.Value, reply wire.Reply) {
