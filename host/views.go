@@ -45,28 +45,28 @@ func (o Owner) OpenView(in ViewSource) (open OpenView, err error) {
 	if own := o.host.URL(); own == "" || !slices.Contains([]string{own, strings.Replace(own, "127.0.0.1", "localhost", 1)}, in.Page) {
 		return open, errors.New("only Wicket's own page can show a view")
 	}
-	origin := views.Origin{Chat: in.Chat, Session: func() (*upstream.Session, func()) { return o.console.Use(o.life, ownerName) }}
+	from := views.Caller{Chat: in.Chat, Session: func() (*upstream.Session, func()) { return o.console.Use(o.life, ownerName) }}
 	caller := ownerName
 	if in.Chat != "" {
 		chat, err := o.chats.Open(in.Chat)
 		if err != nil {
 			return open, err
 		}
-		caller, origin.Session = agent.ChatName, chat.Session
+		caller, from.Session = agent.ChatName, chat.Session
 	} else if in.Record != 0 {
 		record, err := o.recordWithView(in.Record)
 		if err != nil {
 			return open, err
 		}
 		caller, in.Server, in.Tool, open.Arguments, open.Result = record.Caller, record.Server, record.Tool, string(record.Arguments), string(record.Result)
-		origin.Session = preferring(o.gate.SessionOf(record.Seq), origin.Session)
+		from.Session = preferring(o.gate.SessionOf(record.Seq), from.Session)
 	}
 	if client, known := o.catalog.Clients.Get(caller); known {
-		origin.TokenHash = client.TokenHash
+		from.TokenHash = client.TokenHash
 	} else if caller != ownerName {
 		return open, fmt.Errorf("client %s has been removed, and its views with it", caller)
 	}
-	v, err := o.views.Open(o.ctx, origin, in.Server, in.Tool, in.Page)
+	v, err := o.views.Open(o.ctx, from, in.Server, in.Tool, in.Page)
 	if err != nil {
 		return open, err
 	}

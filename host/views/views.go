@@ -19,7 +19,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"wicket/host/catalog"
+	"wicket/host/confirm"
 	"wicket/host/gate"
+	"wicket/host/mcplet"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 	"wicket/store"
@@ -51,8 +53,8 @@ func Load(life context.Context, vault *store.Vault, options Options) (*Views, er
 	return &Views{Options: options, origins: origins, life: life}, err
 }
 
-// An Origin is whoever called the tool whose view it is.
-type Origin struct {
+// A Caller is whoever called the tool whose view it is.
+type Caller struct {
 	TokenHash string // empty for the owner
 	Chat      string
 	// Session returns the one that the call was made in or, if that has ended, another.
@@ -62,7 +64,7 @@ type Origin struct {
 // A View is one tool's MCP App, on screen.
 type View struct {
 	Shown
-	Origin
+	Caller
 	DisplayMode string // that its tool asks for
 
 	views *Views
@@ -87,11 +89,10 @@ type Shown struct {
 	Definition string   `json:"definition"`
 	URL        string   `json:"url"`     // of its relay; it works once
 	Domains    []string `json:"domains"` // outside this machine, that it may reach
-	Border     *bool    `json:"border,omitzero"`
 }
 
 // Open reads a tool's view from its server. page is the origin of the owner's page.
-func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page string) (*View, error) {
+func (vs *Views) Open(ctx context.Context, caller Caller, server, tool, page string) (*View, error) {
 	route := vs.Gate.Catalog.Route(server, tool)
 	switch {
 	case route == nil || route.View == "":
@@ -99,7 +100,7 @@ func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page str
 	case route.Changed:
 		return nil, fmt.Errorf("%s has changed since it was reviewed; review server %s again", tool, server)
 	}
-	v := &View{Origin: origin, DisplayMode: route.DisplayMode(), views: vs, calls: map[string]context.CancelFunc{}}
+	v := &View{Caller: caller, DisplayMode: route.DisplayMode(), views: vs, calls: map[string]context.CancelFunc{}}
 	v.Shown = Shown{ID: strings.ToLower(rand.Text()), Server: server, Tool: tool, Definition: string(route.Definition)}
 	html, err := v.read(ctx, route)
 	if err != nil {
@@ -112,7 +113,7 @@ func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page str
 		v.close()
 		return nil, err
 	}
-	_, done := origin.Session() // so that its server keeps its state while the view is on screen
+	_, done := caller.Session() // so that its server keeps its state while the view is on screen
 	context.AfterFunc(v.life, done)
 	context.AfterFunc(v.life, vs.News) // so that its page finds it closed
 	vs.mu.Lock()
@@ -122,8 +123,6 @@ func (vs *Views) Open(ctx context.Context, origin Origin, server, tool, page str
 	}
 	return v, nil
 }
-
-const mimeType = "text/html;profile=mcp-app"
 
 func (v *View) read(ctx context.Context, route *catalog.Route) ([]byte, error) {
 	reply := v.call(ctx, "resources/read", wire.Object{{Name: "uri", Value: wire.Quote(route.View)}}, nil)
@@ -136,21 +135,15 @@ func (v *View) read(ctx context.Context, route *catalog.Route) ([]byte, error) {
 			Type string `json:"mimeType"`
 			Text string `json:"text"`
 			Blob string `json:"blob"`
-			Meta struct {
-				UI struct {
-					Border *bool `json:"prefersBorder"`
-				} `json:"ui"`
-			} `json:"_meta"`
 		} `json:"contents"`
 	}
 	if json.Unmarshal(reply.Result, &result) != nil || len(result.Contents) == 0 {
 		return nil, errors.New("the server's answer holds no document")
 	}
 	content := result.Contents[0]
-	if !strings.EqualFold(strings.ReplaceAll(cmp.Or(content.Type, mimeType), " ", ""), mimeType) {
-		return nil, fmt.Errorf("its type is %.80q, and not %s", content.Type, mimeType)
+	if !strings.EqualFold(strings.ReplaceAll(cmp.Or(content.Type, mcplet.ViewType), " ", ""), mcplet.ViewType) {
+		return nil, fmt.Errorf("its type is %.80q, and not %s", content.Type, mcplet.ViewType)
 	}
-	v.Border = content.Meta.UI.Border
 	blob, err := base64.StdEncoding.DecodeString(content.Blob)
 	return append(blob, content.Text...), err
 }
@@ -161,7 +154,7 @@ func (v *View) call(ctx context.Context, method string, params wire.Object, held
 	defer done()
 	return v.views.Gate.Call(ctx, gate.Call{
 		Method: method, TokenHash: v.TokenHash, Inside: &gate.Inside{Owner: v.TokenHash == "", View: true, Held: held},
-		Server: v.Server, Params: params, Caller: session.Plain(), Patience: time.Now().Add(10 * time.Minute),
+		Server: v.Server, Params: params, Caller: session.Plain(), Patience: time.Now().Add(confirm.Lifetime),
 	})
 }
 
