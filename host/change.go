@@ -27,6 +27,21 @@ type change struct {
 
 func one(write store.Change) []store.Change { return []store.Change{write} }
 
+// with returns the change with the writes, and the sequels, of others.
+func (c change) with(parts []change) change {
+	for _, part := range parts {
+		c.writes = append(c.writes, part.writes...)
+	}
+	c.then = func() {
+		for _, part := range parts {
+			part.then()
+		}
+	}
+	return c
+}
+
+var errMeanwhile = errors.New("something changed meanwhile; look again and repeat it")
+
 // apply makes the change that plan describes. A passkey can take minutes, so
 // plan runs again afterwards, and must still describe what the owner agreed to.
 func (o Owner) apply(plan func() (change, error)) error {
@@ -46,7 +61,7 @@ func (o Owner) apply(plan func() (change, error)) error {
 		return err
 	}
 	if !reflect.DeepEqual(c.summary, agreed.summary) || !slices.Equal(c.factors, agreed.factors) {
-		return errors.New("something changed meanwhile; look again and repeat it")
+		return errMeanwhile
 	}
 	if err := o.commit(o.record(c, agreed.proved), c.writes...); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"net/netip"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"wicket/host/catalog"
 	"wicket/host/confirm"
 	"wicket/host/process"
+	"wicket/host/remote"
 	"wicket/host/upstream"
 )
 
@@ -120,10 +120,8 @@ func serverNotes(s upstream.Server) (notes []string) {
 	if s.SecretInArgs() {
 		notes = append(notes, "This server takes a secret in its arguments, where `ps` shows it to every program on this machine.")
 	}
-	if origin, err := s.Origin(); err == nil && origin.Scheme == "http" && origin.Hostname() != "localhost" {
-		if address, _ := netip.ParseAddr(origin.Hostname()); !address.IsLoopback() {
-			notes = append(notes, "This server's URL is not https, so its secrets and calls cross the network in the clear.")
-		}
+	if origin, err := s.Origin(); err == nil && origin.Scheme == "http" && !remote.IsLoopback(origin) {
+		notes = append(notes, "This server's URL is not https, so its secrets and calls cross the network in the clear.")
 	}
 	return notes
 }

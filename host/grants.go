@@ -199,7 +199,7 @@ func (o Owner) approveAndGrant(c *confirm.Confirmation, terms grant.Terms) error
 		return err
 	}
 	if g.Sentence() != agreed.Sentence() {
-		return errors.New("something changed meanwhile; look again and repeat it")
+		return errMeanwhile
 	}
 	// The grant goes first, or the client's next call could overtake it. Nothing can spend it while o.changing is held.
 	added := o.grantChange(g)

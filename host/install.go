@@ -109,7 +109,7 @@ func (o Owner) Install(in Install) (Installed, error) {
 	o.changing.Lock()
 	defer o.changing.Unlock()
 	if now, err := i.plan(nil); err != nil || !reflect.DeepEqual(now.summary, agreed.summary) {
-		return Installed{}, cmp.Or(err, errors.New("something changed meanwhile; look again and repeat it"))
+		return Installed{}, cmp.Or(err, errMeanwhile)
 	}
 	plan, err := i.plan(failed)
 	if err != nil {

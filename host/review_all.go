@@ -62,16 +62,3 @@ func (o Owner) planAcceptance(in Acceptance) (change, error) {
 		then: func() { o.gate.Servers.RestartOutdated(in.Name, pins) },
 	}, err
 }
-
-// with returns the change with the writes, and the sequels, of others.
-func (c change) with(parts []change) change {
-	for _, part := range parts {
-		c.writes = append(c.writes, part.writes...)
-	}
-	c.then = func() {
-		for _, part := range parts {
-			part.then()
-		}
-	}
-	return c
-}

@@ -101,14 +101,6 @@ func (o Owner) AddServer(in NewServer) error {
 	})
 }
 
-// newEntry returns the change that stores an entry along with what uses it.
-func (o Owner) newEntry(name, value string) (store.Change, error) {
-	if _, taken := o.entries.Get(name); taken {
-		return store.Change{}, fmt.Errorf("the vault already has an entry %q; use that one, or choose another name", name)
-	}
-	return o.entries.Put(name, entries.New(name, value)), checkEntry(name, value)
-}
-
 // ServerSettings are changes to a server. What is left out stays as it is.
 type ServerSettings struct {
 	Name     string  `json:"name"`

@@ -22,6 +22,14 @@ func checkEntry(name, value string) error {
 	return cmp.Or(entries.CheckValue(value), store.CheckName("an entry", name))
 }
 
+// newEntry returns the change that stores an entry along with what uses it.
+func (o Owner) newEntry(name, value string) (store.Change, error) {
+	if _, taken := o.entries.Get(name); taken {
+		return store.Change{}, fmt.Errorf("the vault already has an entry %q; use that one, or choose another name", name)
+	}
+	return o.entries.Put(name, entries.New(name, value)), checkEntry(name, value)
+}
+
 // SetEntry stores one value.
 func (o Owner) SetEntry(in EntryValue) error {
 	name, field := entries.Split(in.Name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -28,11 +27,6 @@ func listen(number int) (redirect, error) {
 }
 
 func (r redirect) address() string { return r.PageURL() + callbackPath }
-
-func (r redirect) number() int {
-	number, _ := strconv.Atoi(r.URL()[strings.LastIndexByte(r.URL(), ':')+1:])
-	return number
-}
 
 // await calls show, and waits for the browser. Any page can send it here, so a visit without the state changes nothing.
 func (r redirect) await(ctx context.Context, state string, show func()) (*auth.AuthorizationResult, error) {

@@ -56,7 +56,7 @@ func (c *Client) SignIn(ctx context.Context, record *store.Record, show func(pag
 		if err != nil {
 			return nil, err
 		}
-		return back.await(ctx, page.Query().Get("state"), func() { show(args.URL, back.number()) })
+		return back.await(ctx, page.Query().Get("state"), func() { show(args.URL, back.Number()) })
 	}
 	config.NewTokenSource = func(_ context.Context, used *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
 		after.ClientID, after.TokenURL, after.AuthStyle, after.Scopes = used.ClientID, used.Endpoint.TokenURL, used.Endpoint.AuthStyle, used.Scopes

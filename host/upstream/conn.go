@@ -123,7 +123,7 @@ func (c *Conn) exchange(ctx context.Context, r Request) (wire.Message, error) {
 			got = <-mine.response
 		}
 	case <-ctx.Done():
-		c.tell(wire.Request(nil, "notifications/cancelled", wire.Object{{Name: "requestId", Value: id}}))
+		c.tell(wire.Request(nil, wire.Cancelled, wire.Object{{Name: "requestId", Value: id}}))
 		got.err = context.Cause(ctx)
 	}
 	return got.Message, c.redactError(got.err)
