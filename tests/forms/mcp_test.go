@@ -3,6 +3,7 @@
 package forms
 
 import (
+	"strings"
 	"testing"
 
 	"wicket/host"
@@ -47,10 +48,13 @@ func (s *scene) lacking() *harness.Server {
 
 func TestAServerThatLacksASecretAsksForItAndCarriesOn(t *testing.T) {
 	s := newScene(t)
-	server, client := s.lacking(), s.Dial(s.token)
+	// The client cannot open a link, and could be asked for the key in its chat.
+	server, client := s.lacking(), s.Undialled(s.token)
+	client.Request("initialize", strings.Replace(harness.Hello, `{}`, `{"elicitation":{"form":{}}}`, 1)).WantOK()
 	call := client.Go("notes__look", `{}`)
 	s.Do("form.decline", host.Identified{ID: s.awaitForm().ID}, nil)
 	call.Wait().WantCode("AUTH_REQUIRED", "declined")
+	wantSame(t, "questions to the client", client.Notified("elicitation/create"), 0)
 
 	calls := []*harness.Call{client.Go("notes__look", `{}`), s.Dial(s.AddClient("other")).Go("notes__look", `{}`)}
 	for _, call := range calls {
