@@ -110,10 +110,7 @@ func (c *cli) printResult(result host.ToolResult) error {
 	if !result.Failed {
 		return c.report(jsontext.Value(result.Result), "%s", text)
 	}
-	var envelope mcplet.Envelope
-	if json.Unmarshal([]byte(text), &envelope) == nil && envelope.Error != nil {
-		text = envelope.Error.Message
-	}
+	text = mcplet.ReadError(text).Message
 	if c.json {
 		return errors.Join(printJSON(jsontext.Value(result.Result)), errors.New(text))
 	}

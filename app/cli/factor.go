@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"wicket/host"
@@ -50,29 +47,4 @@ func (c *cli) setFactor(kind newSecret, operation string, input func(secret stri
 		}
 		return c.done("The %s is set.", kind.name)
 	})
-}
-
-func (c *cli) browserCommand() *cobra.Command {
-	var system bool
-	cmd := &cobra.Command{
-		Use:   "browser [flags] [-- COMMAND [ARGUMENT...]]",
-		Short: "Show or choose the browser for passkey and sign-in pages",
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			settings := host.Settings{Browser: args}
-			switch {
-			case system && len(args) > 0:
-				return usagef("give --system or a command, not both")
-			case system || len(args) > 0:
-				_, err = fetch[any](c, "settings.set", host.NewSettings{Browser: &args})
-			default:
-				settings, err = fetch[host.Settings](c, "settings.get", nil)
-			}
-			if err != nil {
-				return err
-			}
-			return c.report(settings, "Passkey pages open in %s.", cmp.Or(shellquote.Join(settings.Browser...), "the system's browser"))
-		},
-	}
-	cmd.Flags().BoolVar(&system, "system", false, "go back to the system's browser")
-	return cmd
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -123,7 +121,7 @@ func (o owner) applyImport(in host.Import, preview host.Imported) (result host.I
 		if question.Secret {
 			in.Answers[question.ID], err = o.askHidden(prompt)
 		} else {
-			in.Answers[question.ID], err = o.ask(prompt+": ", func(terminal *os.File) (string, error) { return bufio.NewReader(terminal).ReadString('\n') })
+			in.Answers[question.ID], err = o.ask(prompt+": ", readLine)
 		}
 		if err != nil {
 			return result, err
@@ -152,51 +150,4 @@ func (c *cli) printImport(result host.Imported) {
 			c.say("    %s", s.Reason)
 		}
 	}
-}
-
-// say prints one line for people, in which text from a file stays text.
-func (c *cli) say(format string, args ...any) {
-	if !c.json {
-		fmt.Println(oneLine.Replace(confirm.Visible(fmt.Sprintf(format, args...))))
-	}
-}
-
-// agree asks, and makes an error of a no.
-func (c *cli) agree(question string) error {
-	yes, err := c.askYes(question)
-	if err == nil && !yes {
-		return errors.New("stopped at your word")
-	}
-	return err
-}
-
-func (c *cli) secretImportCommand() *cobra.Command {
-	var in host.EnvText
-	cmd := command("import FILE", "Store each variable of a .env file (- for stdin) as an entry", 1, func(args []string) (err error) {
-		if args[0] == "-" {
-			args[0] = "the input"
-			in.Text, err = readText(os.Stdin, args[0])
-		} else {
-			in.Text, err = readFile(args[0])
-		}
-		if err != nil {
-			return err
-		}
-		if _, err := clientfile.ParseEnv(in.Text); err != nil { // here the file has a name, and nobody has been asked for a passphrase
-			return fmt.Errorf("%s, %w", args[0], err)
-		}
-		result, err := fetch[host.ImportedEntries](c, "entry.import", in)
-		if err != nil {
-			return err
-		}
-		if len(result.Skipped) > 0 {
-			c.say("Skipped, as they have no real value: %s.", strings.Join(result.Skipped, ", "))
-		}
-		if len(result.Names) == 0 {
-			return c.report(result, "Nothing to store.")
-		}
-		return c.report(result, "Stored %s. The file is unchanged, and still has them in plain text.", strings.Join(result.Names, ", "))
-	})
-	cmd.Flags().BoolVar(&in.Replace, "replace", false, "replace entries that have another value")
-	return cmd
 }

@@ -143,6 +143,8 @@ func (c *cli) ask(prompt string, read func(terminal *os.File) (string, error)) (
 	}
 }
 
+func readLine(terminal *os.File) (string, error) { return bufio.NewReader(terminal).ReadString('\n') }
+
 func (c *cli) askHidden(prompt string) (string, error) {
 	return c.ask(prompt+": ", func(terminal *os.File) (string, error) {
 		defer fmt.Fprintln(os.Stderr)
@@ -155,11 +157,20 @@ func (c *cli) askHidden(prompt string) (string, error) {
 func (c *cli) attended() bool { return c.passphraseFile == "" && !c.json }
 
 func (c *cli) askYes(question string) (bool, error) {
-	answer, err := c.ask(question+" [y/N] ", func(terminal *os.File) (string, error) { return bufio.NewReader(terminal).ReadString('\n') })
+	answer, err := c.ask(question+" [y/N] ", readLine)
 	if errors.Is(err, io.EOF) { // Ctrl+D
 		fmt.Fprintln(os.Stderr)
 		return false, nil
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes", err
+}
+
+// agree asks, and makes an error of a no.
+func (c *cli) agree(question string) error {
+	yes, err := c.askYes(question)
+	if err == nil && !yes {
+		return errors.New("stopped at your word")
+	}
+	return err
 }

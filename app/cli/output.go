@@ -37,6 +37,13 @@ func (c *cli) done(format string, args ...any) error {
 	return c.report(jsontext.Value(`{"ok":true}`), format, args...)
 }
 
+// say prints one line for people, in which text from a file stays text.
+func (c *cli) say(format string, args ...any) {
+	if !c.json {
+		fmt.Println(oneLine.Replace(confirm.Visible(fmt.Sprintf(format, args...))))
+	}
+}
+
 var oneLine = strings.NewReplacer("\n", "⟨U+000A⟩", "\t", "⟨U+0009⟩")
 
 // printTable prints items as JSON, or as aligned columns in which a cell's text stays text.
