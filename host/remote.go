@@ -22,9 +22,12 @@ type network struct {
 	transport    *http.Transport
 }
 
+// proxy returns the proxy as a server, since its URL is given entries in the same way.
+func (s Settings) proxy() upstream.Server { return upstream.Server{Name: "the proxy", URL: s.Proxy} }
+
 // transport returns the transport for these settings. The proxy's password can change with its entry.
 func (s *spell) transport(settings Settings) (*http.Transport, error) {
-	proxy, err := upstream.Server{URL: settings.Proxy}.Target(s.entries)
+	proxy, err := settings.proxy().Target(s.entries)
 	if err != nil {
 		return nil, fmt.Errorf("the proxy: %w", err)
 	}
@@ -36,6 +39,14 @@ func (s *spell) transport(settings Settings) (*http.Transport, error) {
 		n.transport, err = remote.NewNetwork(n.proxy, n.roots)
 	}
 	return n.transport, err
+}
+
+func (s *spell) restartRemoteServers() {
+	for _, server := range s.catalog.Servers.All() {
+		if server.URL != "" {
+			s.gate.Servers.Restart(server.Name)
+		}
+	}
 }
 
 // reach returns the ways to a remote server: over the network, and to its tokens.

@@ -73,14 +73,6 @@ func (o Owner) SetSettings(in NewSettings) error {
 	})
 }
 
-func (o Owner) restartRemoteServers() {
-	for _, server := range o.catalog.Servers.All() {
-		if server.URL != "" {
-			o.gate.Servers.Restart(server.Name)
-		}
-	}
-}
-
 // DescribeRoots returns the subject and fingerprint of each certificate. Anyone signed in can read the settings, so it refuses a private key.
 func DescribeRoots(text string) (roots []string, err error) {
 	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {

@@ -70,4 +70,7 @@ func (s *spell) restartUsers(entry string) {
 	for _, server := range s.users()[entry] {
 		s.gate.Servers.Restart(server)
 	}
+	if slices.Contains(s.currentSettings().proxy().Entries(), entry) {
+		s.restartRemoteServers()
+	}
 }

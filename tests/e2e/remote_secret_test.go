@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,13 +106,26 @@ func TestOnlySettingsChooseTheProxy(t *testing.T) {
 	w.SetSecret("proxy", "p@ss/word")
 	w.CLI("proxy", strings.Replace(proxy.URL, "//", "//me:${secret:proxy}@", 1))
 	w.CLI("browser", "--system") // which leaves the other settings alone
-	w.Dial(w.AddClient("second")).Call("web__look", `{}`).WantOK()
+	second := w.Dial(w.AddClient("second"))
+	second.Call("web__look", `{}`).WantOK()
 	s.wantOneCall(t, "look")
 	proxy.wantOneCall(t, "look") // it plays the server too
-	sent := http.Request{Header: http.Header{"Authorization": proxy.received(nil)[0].Header["Proxy-Authorization"]}}
-	if _, password, _ := sent.BasicAuth(); password != "p@ss/word" {
-		t.Errorf("the proxy got the password %q", password)
+	wantPassword := func(want string) {
+		t.Helper()
+		if !slices.ContainsFunc(proxy.received(nil), func(r webRequest) bool {
+			sent := http.Request{Header: http.Header{"Authorization": r.Header["Proxy-Authorization"]}}
+			_, password, _ := sent.BasicAuth()
+			return password == want
+		}) {
+			t.Errorf("the proxy never got the password %q", want)
+		}
 	}
+	wantPassword("p@ss/word")
+	harness.WantIn(t, w.CLI("secret", "info", "proxy").Stdout, "by the proxy")
+
+	w.SetSecret("proxy", "rotated")
+	second.Call("web__look", `{}`).WantOK()
+	wantPassword("rotated")
 }
 
 func TestOnlySettingsAddCertificateRoots(t *testing.T) {
