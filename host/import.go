@@ -122,7 +122,8 @@ func obstacle(outcome importer.Outcome) string {
 	case outcome.State == importer.Skipped:
 		return outcome.Reason
 	case len(outcome.Missing) > 0:
-		return fmt.Sprintf("it lacks a value; give it with `wicket secret set %s`", strings.Join(outcome.Missing, "` and `wicket secret set "))
+		return fmt.Sprintf("it lacks a value for %s; give that with `wicket secret set %s`",
+			strings.Join(outcome.Missing, " and "), strings.Join(outcome.Missing, "` and `wicket secret set "))
 	case outcome.Server.URL == "":
 		if err := outcome.Server.Find(); err != nil {
 			return err.Error()

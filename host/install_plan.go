@@ -109,7 +109,7 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 		// The program may have moved since, the token been revoked, or the file come under git.
 		server = p.Moved[earlier].Server
 		if _, exists := p.catalog.Servers.Get(server); !exists && server != "" {
-			return "", fmt.Sprintf("its server %s has been removed, so it has no tools; `wicket client uninstall %s` puts it back", server, p.app.ID)
+			return "", fmt.Sprintf("its server %s has been removed, so it has no tools; put it back with `wicket client uninstall %s`", server, p.app.ID)
 		}
 		launch := p.launch(file, server)
 		if launch.Command == entry.Command && slices.Equal(launch.Args, entry.Args) && maps.Equal(launch.Env, entry.Env) &&
@@ -150,7 +150,7 @@ func (p *installPlan) whyUnreviewed(outcome importer.Outcome) string {
 	case err != nil:
 		return fmt.Sprintf("it did not connect: %v", p.explainFailure(server, err))
 	case len(p.catalog.Offer(server).Tools) == 0:
-		return fmt.Sprintf("it has listed no tools yet; `wicket server review %s` starts it, and shows them or why it fails", server)
+		return fmt.Sprintf("it has listed no tools yet; to start it, and see them or why it fails, run `wicket server review %s`", server)
 	}
 	return fmt.Sprintf("its tools have not been reviewed; use `wicket server review %s`", server)
 }
@@ -199,7 +199,7 @@ func (p *installPlan) notePools(server string) {
 	client, _ := p.catalog.Clients.Get(p.app.ID)
 	for _, tool := range p.catalog.Tools(server, mcplet.Defaults{}) {
 		if pool := tool.Policy.Pool; tool.Routed && !client.Reaches(pool) {
-			p.note("Some tools of %s are in pool %s, which `wicket client set %s --pool %[2]s` gives the app.", server, pool, p.app.ID)
+			p.note("Some tools of %s are in pool %s. Give the app that pool with `wicket client set %s --pool %[2]s`.", server, pool, p.app.ID)
 		}
 	}
 }

@@ -87,7 +87,7 @@ type Verified struct {
 func (o Owner) VerifyRecords(in Verification) (Verified, error) {
 	var checkpoint store.Checkpoint
 	if in.Checkpoint != nil && (json.Unmarshal([]byte(*in.Checkpoint), &checkpoint) != nil || checkpoint.MAC == "") {
-		return Verified{}, errors.New("that is not a checkpoint; `wicket audit checkpoint` prints one")
+		return Verified{}, errors.New("that is not a checkpoint; take one with `wicket audit checkpoint`")
 	}
 	n, err := o.vault.Verify()
 	if err == nil && in.Checkpoint != nil {

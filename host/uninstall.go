@@ -28,7 +28,7 @@ func (o Owner) Uninstall(in Install) (result Uninstalled, err error) {
 	err = o.apply(func() (change, error) {
 		installed, ok := o.installations.Get(i.app.ID)
 		if !ok {
-			return change{}, fmt.Errorf("there is nothing to put back: `wicket client install %s` has moved no entry", i.app.ID)
+			return change{}, fmt.Errorf("there is nothing to put back: no entry of %s has been moved", i.app.ID)
 		}
 		files, err := i.restored(installed)
 		result = Uninstalled{Notes: i.missing(installed)}

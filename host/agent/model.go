@@ -41,8 +41,10 @@ func (m Model) Complete() (Model, error) {
 	m.Context, m.Patience = cmp.Or(m.Context, 16384), cmp.Or(m.Patience, 120)
 	address, err := url.Parse(m.URL)
 	switch {
-	case err != nil || address.Hostname() == "" || address.User != nil || address.RawQuery != "" || address.Scheme != "http" && address.Scheme != "https":
-		return m, errors.New("the URL must look like http://127.0.0.1:8080/v1; keep a key in the vault, and name its entry")
+	case err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https":
+		return m, errors.New("the URL must look like http://127.0.0.1:8080/v1")
+	case address.User != nil || address.RawQuery != "":
+		return m, errors.New("the URL may have no user or query; keep a key in the vault, and name its entry")
 	case m.Key != "" && address.Scheme == "http" && !remote.IsLoopback(address):
 		return m, errors.New("a key would cross the network in the clear; use an https URL")
 	case m.Context < 1024 || m.Context > 10_000_000:

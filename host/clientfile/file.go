@@ -111,7 +111,7 @@ func parse(at Location, text string) (*File, error) {
 		err = (&reader{File: file}).read(root, snippet)
 	} else if isTOML && extension != ".toml" && !serverKey.MatchString(text) { // and so TOML was only a guess
 		return nil, fmt.Errorf(`%s is not a config; give the JSON or TOML that has "command" or "url". `+
-			"A command line goes to `wicket server add`, and a .env file to `wicket secret import`", cmp.Or(at.Path, "the snippet"))
+			"Add a command line with `wicket server add`, and a .env file with `wicket secret import`", cmp.Or(at.Path, "the snippet"))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s, %w", cmp.Or(at.Path, "the snippet"), err)

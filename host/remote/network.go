@@ -75,7 +75,7 @@ func advice(err error) string {
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
 		return "if you trust its issuer, add that with `wicket roots`"
 	}
-	return "check its URL, and whether you need `wicket proxy`"
+	return "check its URL, and if you need a proxy, set it with `wicket proxy`"
 }
 
 // Origin returns the scheme, host and port of an address, in one spelling.

@@ -69,8 +69,8 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
     await button(page, "Check everything").click();
     const finding = field(page, "Findings").getByRole("listitem").first();
     await expect(finding).toContainText("exit status 3");
-    await expect(finding).toContainText("To see what it printed, open its review.");
-    await expect(finding.getByRole("link", { name: "its review" })).toHaveAttribute("href", "#/servers/broken/review");
+    await expect(finding).toContainText("To see what it printed, open its review under Servers.");
+    await expect(finding.getByRole("link", { name: "Servers" })).toHaveAttribute("href", "#/servers/broken/review");
     await finding.getByRole("link", { name: "broken" }).click();
     await expect(heading(page, "broken")).toBeVisible();
   });

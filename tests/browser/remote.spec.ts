@@ -50,7 +50,8 @@ test("Settings takes a proxy, and a root without which a server is refused", asy
     await page.getByRole("link", { name: "Review" }).click();
   };
   await review();
-  await expect(page.getByRole("alert")).toContainText("certificate");
+  await expect(page.getByRole("alert")).toContainText("if you trust its issuer, add that under Settings.");
+  await expect(page.getByRole("alert").getByRole("link")).toHaveAttribute("href", "#/settings");
 
   await visit(page, "Settings");
   const save = button(page, "Save the network settings");

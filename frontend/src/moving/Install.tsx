@@ -3,12 +3,11 @@ import { useState } from "preact/hooks";
 import type { Installed } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
-import { Advice } from "../servers/Advice";
 import { Failure } from "../servers/Failure";
 import { href } from "../shell/route";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
-import { Badge, Notice, Problem, Progress } from "../ui/Notice";
+import { Badge, Notice, Problem, Progress, Sentence } from "../ui/Notice";
 import { Section } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
 import type { App } from "./apps";
@@ -94,7 +93,7 @@ function AppInstall({ app: { app, title }, result, onInstalled }: Props) {
       {plan && !moves && <Notice>There is nothing to move.</Notice>}
       {plan?.notes.map((note) => (
         <Notice key={note} tone="warn">
-          <Advice text={note} />
+          <Sentence text={note} />
         </Notice>
       ))}
       {plan?.files.map((file) => (

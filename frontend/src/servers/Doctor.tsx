@@ -7,7 +7,6 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Badge, Notice, Problem, Progress, Sentence } from "../ui/Notice";
-import { Advice } from "./Advice";
 import { Failure } from "./Failure";
 
 export function Doctor({ onClose }: { onClose: () => void }) {
@@ -53,7 +52,7 @@ function Findings({ findings }: { findings: Finding[] }) {
               )}
               {next && (
                 <p class="muted lines">
-                  <Advice text={next} server={serverOf(subject)} />
+                  <Sentence text={next} />
                 </p>
               )}
             </div>
@@ -65,12 +64,8 @@ function Findings({ findings }: { findings: Finding[] }) {
   );
 }
 
-function serverOf(subject: string) {
-  return /^server (.+)$/.exec(subject)?.[1];
-}
-
 function Subject({ subject }: Pick<Finding, "subject">) {
-  const server = serverOf(subject);
+  const server = /^server (.+)$/.exec(subject)?.[1];
   if (!server) return <strong>{subject.charAt(0).toUpperCase() + subject.slice(1)}</strong>;
   return (
     <strong>

@@ -5,8 +5,7 @@ import { authorize } from "../factor/authorize";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { Checkbox } from "../ui/Choice";
-import { sentence } from "../ui/format";
-import { Badge, Problem } from "../ui/Notice";
+import { Badge, Problem, Sentence } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
 import { Domains } from "../views/Domains";
 import { Diff } from "./Diff";
@@ -55,7 +54,12 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
       {missingPool && !tool.broken ? (
         <MissingPool name={missingPool} onAdded={onPoolAdded} />
       ) : (
-        !tool.admissible && !accept && <p class="about warning">{sentence(tool.reason)}</p>
+        !tool.admissible &&
+        !accept && (
+          <p class="about warning">
+            <Sentence text={tool.reason} />
+          </p>
+        )
       )}
       {!tool.broken && (
         <PolicyControls

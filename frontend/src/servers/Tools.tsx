@@ -7,8 +7,7 @@ import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { Search } from "../ui/Field";
-import { sentence } from "../ui/format";
-import { Badge, Problem } from "../ui/Notice";
+import { Badge, Problem, Sentence } from "../ui/Notice";
 import { Empty, Loaded } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
 import { Domains } from "../views/Domains";
@@ -69,15 +68,19 @@ function ToolRow({ tool, onEdit }: { tool: Tool; onEdit: () => void }) {
       <td class="lead">
         <Foreign text={tool.name} /> {tool.view && <Badge>View</Badge>}
         <Domains lead="Its view asks to reach" domains={Object.values(tool.domains).flat()} />
-        {!tool.routed && <p class="about warning">Not routed. {sentence(tool.reason)}</p>}
+        {!tool.routed && (
+          <p class="about warning">
+            Not routed. <Sentence text={tool.reason} />
+          </p>
+        )}
       </td>
       <td>
         {policy.mcpletType && (
           <Badge tone={action ? "warn" : "neutral"}>{typeNames[policy.mcpletType] ?? "Unknown"}</Badge>
         )}
       </td>
-      <td class={level === "none" ? "muted" : undefined}>{levelNames[level]}</td>
-      <td class="muted">{reachNames[reachOf(policy)]}</td>
+      <td class={level === "none" ? "muted unbroken" : "unbroken"}>{levelNames[level]}</td>
+      <td class="muted unbroken">{reachNames[reachOf(policy)]}</td>
       <td class="muted">{policy.pool ? <Foreign text={policy.pool} /> : "No pool"}</td>
       <td class="last">
         {tool.routed && reachOf(policy) !== "model" && (

@@ -2,27 +2,21 @@ import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-preact
 import type { ComponentChildren } from "preact";
 import { useT } from "../language/translate";
 import { spellOut } from "../summary/text";
+import { forScreen, placeOf } from "./advice";
 import { Spinner } from "./Button";
 import { sentence } from "./format";
 
 export type Tone = "neutral" | "good" | "warn" | "bad";
 
-/** A message from the host, with the commands in it set as code. */
+/** A message from the host. A command in it becomes a link to the screen that does the same, or else is set as code. */
 export function Sentence({ text }: { text: string }) {
-  const pieces = sentence(spellOut(useT().host(text))).split(/`([^`]+)`/);
-  return (
-    <>
-      {pieces.map((piece, i) =>
-        i % 2 ? (
-          <code key={i} class="command">
-            {piece}
-          </code>
-        ) : (
-          piece
-        ),
-      )}
-    </>
-  );
+  const pieces = sentence(forScreen(spellOut(useT().host(text)))).split(/`([^`]+)`/);
+  return <>{pieces.map((piece, i) => (i % 2 ? <Quoted key={i} text={piece} /> : piece))}</>;
+}
+
+function Quoted({ text }: { text: string }) {
+  const place = placeOf(text);
+  return place ? <a href={place.address}>{place.label}</a> : <code class="command">{text}</code>;
 }
 
 /** An error, placed beside its cause. Draws nothing without a message. */
