@@ -49,7 +49,7 @@ test("an agent and a schedule made on screen run, park, and go on once confirmed
   await button(page, "Add step").click();
   await field(page, "Arguments").fill('{"to": ');
   await button(page, "Save agent").click();
-  await expect(page.getByRole("alert")).toHaveText("The template of step 1 is not valid JSON.");
+  await expect(page.getByRole("alert")).toHaveText("The Arguments field of step 1 is not valid JSON.");
   await field(page, "Arguments").fill('{"to": "${arguments.to}", "thread": 9007199254740993}');
   await button(page, "Save agent").click();
   await givePassphrase(page);

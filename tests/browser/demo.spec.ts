@@ -35,6 +35,8 @@ test("the demo leads to a confirmed action, then to a strict payment from a view
   await test.step("the payment takes only a passkey", async () => {
     await expect(view.getByText("184.50 EUR")).toBeVisible();
     await view.getByRole("button", { name: "Pay now" }).click();
+    await expect(card.getByText("184.50")).toBeVisible();
+    await expect(card).toBeInViewport({ ratio: 0.99 });
     await button(card, "Decline").click();
     await expect(view.getByRole("status")).toHaveText("You declined, so nothing was paid.");
     await view.getByRole("button", { name: "Pay now" }).click();

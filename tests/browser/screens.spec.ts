@@ -68,10 +68,11 @@ test("a pool keeps a tool from a client, and mcplet.yaml carries that policy", a
   await visit(page, "Clients");
   await button(page, "Add pool").click();
   await field(page, "Name").fill("writers");
-  await field(page, "Calls a second").fill("5");
+  await field(page, "Most calls").fill("5");
+  await field(page, "Per").selectOption("hour");
   await button(page, "Add").click();
   await givePassphrase(page);
-  await expect(page.getByText("At most 5 calls a second")).toBeVisible();
+  await expect(page.getByText("At most 5 calls per hour")).toBeVisible();
 
   await visit(page, "Servers");
   await page.getByRole("link", { name: "files" }).click();

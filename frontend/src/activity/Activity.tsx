@@ -51,7 +51,7 @@ export function Activity() {
   return (
     <Screen
       title="Activity"
-      about="Every call and change, in a log that cannot be edited unnoticed."
+      about="Every call and change, in a tamper-evident log."
       actions={
         <>
           <Button icon={Download} onClick={() => setDialog("export")}>

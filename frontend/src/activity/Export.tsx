@@ -2,6 +2,7 @@ import { CircleCheck } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { RecordFilter } from "../api/types";
 import { authorize } from "../factor/authorize";
+import { Button } from "../ui/Button";
 import { Checkbox, optionsOf, Segments } from "../ui/Choice";
 import { Dialog, FormDialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
@@ -34,6 +35,11 @@ export function Export({ filter, filtered, onClose }: Props) {
         <Notice tone="good" icon={CircleCheck}>
           Wrote {count(done.records, "record")} to {done.path}.
         </Notice>
+        <footer class="row end">
+          <Button look="primary" onClick={onClose}>
+            Done
+          </Button>
+        </footer>
       </Dialog>
     );
   }

@@ -46,7 +46,7 @@ export function Records({ records }: { records: AuditRecord[] }) {
               </td>
               <td class="muted">{record.server}</td>
               <td class="muted">{callerOf(record)}</td>
-              <td>
+              <td class="unbroken">
                 <OutcomeBadge record={record} />{" "}
                 {record.factor && <span class="muted small">{confirmedBy[record.factor]}</span>}
               </td>

@@ -6,11 +6,15 @@ export const outcomes: Record<Outcome, { label: string; tone: Tone; meaning: str
   error: { label: "Error", tone: "bad", meaning: "The call ended in an error." },
   unknown: {
     label: "Unknown",
-    tone: "warn",
+    tone: "bad",
     meaning: "It was sent, and the server has not answered. It may have run.",
   },
-  refused: { label: "Refused", tone: "bad", meaning: "Wicket did not let it through." },
-  pending: { label: "Pending", tone: "warn", meaning: "It was still held when the caller’s wait ran out." },
+  refused: { label: "Refused", tone: "warn", meaning: "Wicket did not let it through." },
+  pending: {
+    label: "Pending",
+    tone: "neutral",
+    meaning: "It was still held when the caller’s wait ran out, or it is the start of an agent’s run.",
+  },
   cancelled: { label: "Cancelled", tone: "neutral", meaning: "The caller gave up." },
   declined: { label: "Declined", tone: "neutral", meaning: "You declined it, and nothing was run." },
   expired: { label: "Expired", tone: "neutral", meaning: "Its time ran out, and nothing was run." },

@@ -102,10 +102,12 @@ export function Editor({ noun, name, fleet, models, identity, onIdentity, ...pro
         {props.children}
         <footer class="row end">
           <Problem message={saving.error} />
-          <Button onClick={() => navigate("agents")}>Cancel</Button>
-          <Button submit look="primary" busy={saving.busy}>
-            Save {noun}
-          </Button>
+          <div class="row">
+            <Button onClick={() => navigate("agents")}>Cancel</Button>
+            <Button submit look="primary" busy={saving.busy}>
+              Save {noun}
+            </Button>
+          </div>
         </footer>
       </Form>
       {props.changed && <Unsaved />}

@@ -51,7 +51,7 @@ export function textOf(draft: Draft): string {
     { inputSchema: checked(inputSchema, "The input schema"), outputSchema: checked(outputSchema, "The output schema") },
   );
   const written = steps.map(({ after, call, arguments: json }, i) =>
-    object({ after, call }, { arguments: checked(json, `The template of step ${i + 1}`) }),
+    object({ after, call }, { arguments: checked(json, `The Arguments field of step ${i + 1}`) }),
   );
   return object(
     { ...agent, name: agent.name.trim(), max_steps: Number(agent.max_steps) },

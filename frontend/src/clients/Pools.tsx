@@ -5,10 +5,12 @@ import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { Button } from "../ui/Button";
 import { Checklist } from "../ui/Checklist";
+import { Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
 import { Field, TextField } from "../ui/Field";
 import { count } from "../ui/format";
 import { Empty, Loaded, Section } from "../ui/Screen";
+import { type Period, periods, perPeriod } from "./rate";
 
 export function Pools() {
   const pools = useQuery("pool.list", {}, "policy");
@@ -42,7 +44,8 @@ export function Pools() {
 }
 
 function PoolItem({ pool }: { pool: Pool }) {
-  const { name, rate, domains } = pool;
+  const { name, domains } = pool;
+  const { calls, period } = perPeriod(pool.rate);
   const [editing, setEditing] = useState(false);
   const [removing, setRemoving] = useState(false);
   return (
@@ -53,7 +56,7 @@ function PoolItem({ pool }: { pool: Pool }) {
       <div class="body">
         <strong>{name}</strong>
         <span class="muted small">
-          {rate ? `At most ${count(rate, "call")} a second` : "No rate limit"} ·{" "}
+          {calls ? `At most ${count(calls, "call")} per ${period}` : "No rate limit"} ·{" "}
           {domains.length > 0 ? `Only ${domains.join(", ")}` : "Any domain"}
         </span>
       </div>
@@ -81,11 +84,14 @@ function PoolItem({ pool }: { pool: Pool }) {
 
 function PoolDialog({ pool, onClose }: { pool?: Pool; onClose: () => void }) {
   const [name, setName] = useState(pool?.name ?? "");
-  const [rate, setRate] = useState(String(pool?.rate || ""));
+  const saved = perPeriod(pool?.rate ?? 0);
+  const [calls, setCalls] = useState(String(saved.calls || ""));
+  const [period, setPeriod] = useState(saved.period);
   const [domains, setDomains] = useState(pool?.domains.join("\n") ?? "");
   // A new pool that has the name of another must not clear that one's domains.
   const listed = domains.toLowerCase().match(/[^\s,]+/g) ?? (pool && []);
-  const save = () => authorize("pool.add", { name: name.trim(), rate: Number(rate), domains: listed });
+  const save = () =>
+    authorize("pool.add", { name: name.trim(), rate: Number(calls) / periods[period], domains: listed });
   return (
     <FormDialog
       title={pool ? `Edit ${pool.name}` : "Add a pool"}
@@ -94,14 +100,22 @@ function PoolDialog({ pool, onClose }: { pool?: Pool; onClose: () => void }) {
       onClose={onClose}
     >
       {!pool && <Field label="Name" focus value={name} onInput={setName} />}
-      <Field
-        label="Calls a second"
-        hint="Leave it empty for no limit."
-        type="number"
-        optional
-        value={rate}
-        onInput={setRate}
-      />
+      <div class="columns">
+        <Field
+          label="Most calls"
+          hint="Leave it empty for no limit."
+          type="number"
+          optional
+          value={calls}
+          onInput={setCalls}
+        />
+        <Select
+          label="Per"
+          value={period}
+          options={Object.keys(periods).map((each) => ({ value: each as Period, label: each }))}
+          onChange={setPeriod}
+        />
+      </div>
       <TextField
         label="Domains"
         hint="One a line, or none for any. Its remote servers may be only at these, and their views reach only these. This does not limit what a server itself connects to."

@@ -96,7 +96,7 @@ export function Authorize({ clients, operations, onClose }: Props) {
         })}
       </div>
       <Checkbox checked={auto} hint="Only while no window and no terminal of yours is open." onChange={setAuto}>
-        Also for a request that leaves the presentation to Wicket
+        Also for a request that would otherwise wait for you
       </Checkbox>
       {risk === "irreversible" && <CodeField value={totp} onInput={setTotp} />}
     </FormDialog>

@@ -66,7 +66,7 @@ export function ReviewForm({ reviews, named, onPoolAdded, onAccepted, children }
         <Problem message={action.error} />
         <div class="row">
           <p class="muted">
-            {unheld} will run at once, and {policies.length - unheld} will wait for you
+            {unheld || "None"} will run at once, and {policies.length - unheld || "none"} will wait for you
             {granted > 0 && ` (${granted} with a grant)`}.
           </p>
           <span class="spacer" />

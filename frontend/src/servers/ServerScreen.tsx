@@ -61,8 +61,8 @@ export function ServerScreen({ name }: { name: string }) {
               )}
               {server.lacks.length > 0 && (
                 <Notice tone="warn">
-                  The vault has no <Foreign text={server.lacks.join(", ")} /> yet. The server’s first call will ask you
-                  in a form, or you can <a href={href("vault")}>go to the vault</a> now.
+                  The vault has no entry <Foreign text={server.lacks.join(", ")} /> yet. The server’s first call will
+                  ask you in a form, or you can <a href={href("vault")}>go to the vault</a> now.
                 </Notice>
               )}
               {server.sign_in === "needed" ? (

@@ -122,7 +122,12 @@ function Asking({ guest: { requests, offers }, server }: { guest: Guest; server:
   const [held, ...later] = Object.values(requests.held.value);
   const offer = offers.current.value;
   useEffect(() => {
-    if ((held || offer) && !answering.peek()) ref.current?.scrollIntoView({ block: "nearest" });
+    const box = ref.current;
+    if (!box || !(held || offer)) return;
+    // A held call's card is drawn only once it has been fetched.
+    const observer = new ResizeObserver(() => answering.peek() || box.scrollIntoView({ block: "nearest" }));
+    observer.observe(box);
+    return () => observer.disconnect();
   }, [held, offer]);
   return (
     <div ref={ref} class="view-asking stack tight">
