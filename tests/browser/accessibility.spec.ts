@@ -10,7 +10,7 @@ const tools = [
   { name: "publish", description: "Publishes a page.", inputSchema },
 ];
 
-test("axe finds no fault on any screen or main dialog, in any theme", async ({ page, wicket, model }) => {
+test("axe finds no fault on the screens or their dialogs, in any theme", async ({ page, wicket, model }) => {
   test.slow();
   const [command, ...args] = listedServer(wicket.write("wiki.json", tools));
   wicket.write(".cursor/mcp.json", {
@@ -26,9 +26,16 @@ test("axe finds no fault on any screen or main dialog, in any theme", async ({ p
     await button(page, name).click();
     await see(text);
   }
-  async function dialog(name: string, text: string) {
-    await press(name, text);
+  /** Audits the dialog that a button opens, once it shows the text. */
+  async function dialog(name: string, text = "Cancel") {
+    await button(page, name).click();
+    await leave(text);
+  }
+  async function leave(text: string) {
+    await expect(page.getByRole("dialog")).toContainText(text);
+    await audit(page, await page.getByRole("dialog").getByRole("heading").first().innerText());
     await page.keyboard.press("Escape");
+    await expect(page.getByRole("dialog")).toBeHidden();
   }
   async function open(path: string, text: string) {
     await page.evaluate((path) => location.assign(`#/${path}`), path);
@@ -61,20 +68,29 @@ test("axe finds no fault on any screen or main dialog, in any theme", async ({ p
     await dialog("Add server", "Add and review");
     await dialog("Check everything", "Everything is in order");
     await open("servers/wiki", "publish");
+    await dialog("Logs", "New lines appear");
+    await dialog("mcplet.yaml", "mcpletType");
+    for (const name of ["Change publish", "Remove"]) await dialog(name);
     await open("servers/wiki/console/search", "title");
     await open("vault", "wiki-api-key");
-    await dialog("Add entry", "Cancel");
+    for (const name of ["Add entry", "Edit wiki-api-key", "Import .env"]) await dialog(name);
+    await button(page, "Reveal wiki-api-key").click();
+    await givePassphrase(page);
+    await leave("Copy");
   });
 
   await test.step("calls and forms", async () => {
     const client = await wicket.addClient("editor");
     await open("clients", "editor");
     await dialog("Add client", "External agent");
+    for (const name of ["Edit editor", "Remove editor", "Add grant", "Add pool"]) await dialog(name);
     await client.call("wiki__search");
     client.call("wiki__publish", { title: "Launch" });
     await open("confirmations", "editor asks to use wiki");
     await button(page, "Decline").click();
     await open("activity", "Verify the log");
+    for (const name of ["Export", "Checkpoint"]) await dialog(name);
+    await dialog("publish", "Launch");
     await open("forms", "No authorizations");
     await dialog("Authorize a form", "The vault entry that holds it");
     await page
@@ -90,21 +106,29 @@ test("axe finds no fault on any screen or main dialog, in any theme", async ({ p
     model.reply("The **wiki** has [one page](https://example.com).");
     await say(page, "What is in the wiki?");
     await see("one page");
+    for (const name of ["Rename this chat", "Delete this chat"]) await dialog(name);
+    await page.getByText("one page").click();
+    await leave("Open this link?");
     await open("chat/settings", "small");
+    for (const name of ["Add an endpoint", "Remove small"]) await dialog(name);
     await open("agents/agent", "Delegates");
     await field(page, "Name").fill("clerk");
     await field(page, "Prompt").fill("You keep the wiki.");
+    await dialog("Cancel", "Discard");
     await button(page, "Save agent").click();
     await givePassphrase(page);
     await see("No schedules");
     model.reply("All is tidy.");
     await button(page, "Give a task to clerk").click();
     await field(page, "Task").fill("Look the wiki over.");
+    await see("Give a task to clerk");
     await press("Start", "All is tidy.");
     await open("agents/schedule", "Save schedule");
   });
 
   await open("settings", "MCP address");
+  for (const name of ["Add passkey", "Set PIN", "Change retention", "Quit Wicket"]) await dialog(name);
+  await dialog("Set up an app", "Or type this key");
   await dialog("Search", "Enter to open");
   await button(page, "Lock").click();
   await see("Unlock Wicket");

@@ -61,7 +61,9 @@ test("a login keeps its other fields, is copied unseen, and shows codes for a wh
 
 test("2,000 entries are searched, and backed up from Settings", async ({ page, wicket }) => {
   await button(page, "Import .env").click();
-  await field(page, "Its text").fill(Array.from({ length: 2000 }, (_, i) => `KEY_${i}=value-${i}`).join("\n"));
+  const buffer = Buffer.from(Array.from({ length: 2000 }, (_, i) => `KEY_${i}=value-${i}`).join("\n"));
+  await page.locator("input[type=file]").setInputFiles({ name: ".env", mimeType: "text/plain", buffer });
+  await expect(field(page, "Its text")).not.toBeEmpty();
   await button(page, "Import").click();
   await givePassphrase(page);
   await button(page, "Done").click();

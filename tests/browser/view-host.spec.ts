@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { audit } from "./support/axe";
 import { button, field, givePassphrase, rows, visit } from "./support/screens";
 import { guestOf, sharedScene } from "./support/views";
 
@@ -44,6 +45,7 @@ test("the bridge comes with the first view, which gets its call and follows its 
   await guest.tell("notifications/message", { level: "warning", data: "<b>low</b> on milk" });
   await button(page, "Log").click();
   await expect(guest.box).toContainText("warning: <b>low</b> on milk");
+  await audit(page, "a view with its log");
   const message = { role: "user", content: [{ type: "text", text: "Hello" }] };
   expect((await guest.ask("ui/message", message)).result, "with no chat").toEqual({ isError: true });
 });
@@ -55,8 +57,10 @@ test("the owner and the view switch modes without a reload, within those that it
   await guest.expectMode("inline");
   await guest.draft.fill("kept");
   expect(await request("pip")).toBe("pip");
+  await audit(page, "a view in the corner");
   await button(page, "Fill the screen").click();
   await guest.expectMode("fullscreen");
+  await audit(page, "a view that fills the screen");
   await button(page, "Show in line").click();
   await guest.expectMode("inline");
   expect(await request("fullscreen"), "against the owner's choice").toBe("inline");
@@ -88,7 +92,7 @@ test("a view's action is held outside its frame, with progress, and runs once", 
   await expect(page.getByRole("article")).toContainText("act");
   await expect.poll(() => guest.heard("notifications/progress")).toContainEqual({ progressToken: "mine", progress: 1 });
   expect(count('act {"n":1}')).toBe(0);
-  await page.screenshot({ path: test.info().outputPath("held.png") });
+  await audit(page, "a view’s held call");
   await givePassphrase(page);
   expect((await acting).result.content[0].text).toBe("alpha ran act");
   expect(count('act {"n":1}')).toBe(1);
@@ -133,6 +137,8 @@ test("a link opens only once the owner has seen its real address", async () => {
   const accepted = link("https://bаnk.example/a b"); // with a Cyrillic letter
   await expect(offer()).toContainText("https://xn--bnk-6cd.example/a%20b");
   expect(existsSync(opened)).toBe(false);
+  await expect(button(offer(), "Open")).toBeEnabled();
+  await audit(scene().page, "a view’s link");
   await button(offer(), "Open").click();
   expect((await accepted).result).toEqual({ isError: false });
   await expect
@@ -178,6 +184,8 @@ test("a view gets a moment to save its work before it goes, and no longer", asyn
   }
   await guest.frame.evaluate(() => Object.assign(view, { answersTeardown: false }).lastId);
   await button(page, "Close the view").click();
+  await expect(button(page, "Open it again")).toBeVisible();
+  await audit(page, "a closed view");
   await button(page, "Open it again").click();
   await guestOf(page);
 });

@@ -7,10 +7,10 @@ export async function audit(page: Page, name: string) {
   await expect(page.getByText("Loading…")).toHaveCount(0);
   // Loading axe takes about as long as running it, so a page that has it is given an empty script.
   const axeSource = (await page.evaluate(() => "axe" in window)) ? ";" : undefined;
-  // The legacy mode opens no second page. It differs only for frames, and none is on screen.
+  // The legacy mode opens no second page. It differs only for frames, which hold servers' views and are left out.
   const { violations } = await new AxeBuilder({ page, axeSource })
     .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
+    .options({ iframes: false, resultTypes: ["violations"] })
     .analyze();
   const inThemes = await page.evaluate(async () => {
     const { dataset } = document.documentElement;
@@ -23,7 +23,11 @@ export async function audit(page: Page, name: string) {
     for (const theme of ["light", "dark", "contrast"].filter((theme) => theme !== own)) {
       wear(theme);
       const { axe } = window as unknown as { axe: typeof Axe };
-      const { violations } = await axe.run({ runOnly: ["color-contrast"], resultTypes: ["violations"] });
+      const { violations } = await axe.run({
+        runOnly: ["color-contrast"],
+        iframes: false,
+        resultTypes: ["violations"],
+      });
       found.push(...violations.map((violation) => ({ ...violation, id: `${violation.id} in ${theme}` })));
     }
     wear(own);
