@@ -65,16 +65,19 @@ func isArgument(field clientfile.Field) bool {
 
 // extract marks the secrets of a text, apart from any that overlap a placeholder or a mark.
 func (d *draft) extract(name, text string, avoid []placeholder) string {
-	var taken, chosen []find
+	var chosen []find
+	taken := make([]bool, len(text))
+	take := func(start, end int) { copy(taken[start:], slices.Repeat([]bool{true}, end-start)) }
 	for _, p := range avoid {
-		taken = append(taken, find{start: p.start, end: p.end})
+		take(p.start, p.end)
 	}
 	for _, m := range mark.FindAllStringIndex(text, -1) {
-		taken = append(taken, find{start: m[0], end: m[1]})
+		take(m[0], m[1])
 	}
 	for _, f := range scan(name, text) {
-		if !slices.ContainsFunc(taken, func(t find) bool { return f.start < t.end && t.start < f.end }) {
-			taken, chosen = append(taken, f), append(chosen, f)
+		if !slices.Contains(taken[f.start:f.end], true) {
+			take(f.start, f.end)
+			chosen = append(chosen, f)
 		}
 	}
 	slices.SortFunc(chosen, func(a, b find) int { return a.start - b.start })

@@ -20,6 +20,7 @@ func FuzzPlaceholders(f *testing.F) {
 func FuzzScan(f *testing.F) {
 	f.Add("Authorization", "Bearer kq7Zx0Vb3nT9wLr2Yc8Hd5Fm")
 	f.Add("", `--env=PASSWORD=a;b postgres://u:p@ss@h/d?token=c {"api_key":"d"}`)
+	f.Add(inCurlUser, `-u"a:b" ; ssh h "mysql -p'c' -p''" -p`)
 	f.Add("", `"Key: Token "`)
 	f.Add(script, `TOKEN="" run --secret 'e' "X-Api-Key: Token f"`)
 	f.Fuzz(func(t *testing.T, name, text string) {

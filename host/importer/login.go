@@ -1,65 +1,124 @@
 package importer
 
 import (
+	"path"
 	"regexp"
-	"slices"
 	"strings"
 )
 
-// Two ways to give a password have no name that says so: curl's -u USER:PASSWORD, and MySQL's -u USER -pPASSWORD.
-
-const userFlag = `(?:^|\s)(?:-[uU] *|--(?:proxy-)?user(?:name)?[ =])`
-
-var (
-	userAndPassword = regexp.MustCompile(userFlag + `["']?([\w.@+-]+):([^\s"']+)`)
-	// user leaves out python -u FILE and -u -m, Docker's numbers, and flags such as -user and -url.
-	user         = regexp.MustCompile(userFlag + `[A-Za-z_][\w@.-]*(?:\s|$)`)
-	notUser      = regexp.MustCompile(`^\s*-u(ser|r[il]\b)|\.py\s?$`)
-	passwordFlag = regexp.MustCompile(`\s-p *` + quotedOr + `([^\s;"'-][^\s;]*))`)
-	// notPassword is a port, a version, a mapping of ports, or the rest of a URL.
-	notPassword = regexp.MustCompile(`^(\d{1,5}([.:]\d{1,5})*(/tcp|/udp)?$|//)`)
+// Some ways to give a password have no name that says so, such as curl's -u USER:PASSWORD and MySQL's -pPASSWORD.
+// These are the names of the words that may hold one.
+const (
+	afterFlag   = "-p value"
+	inFlag      = "-p flag"
+	inMySQLFlag = "mysql flag"
+	inUser      = "-u user"
+	inCurlUser  = "curl user"
 )
 
-// afterUser returns where the first flag that names a user ends in a command line, or -1.
-func afterUser(line string) int {
-	all := user.FindAllStringIndex(line, -1)
-	if i := slices.IndexFunc(all, func(m []int) bool { return !notUser.MatchString(line[m[0]:m[1]]) }); i >= 0 {
-		return len(strings.TrimRight(line[:all[i][1]], " \t\n"))
-	}
-	return -1
+// passwordFlags are by program. Any other is taken to have -p once it has been given a user.
+var passwordFlags = map[string]string{
+	"mysql": "-p", "mariadb": "-p", "mongosh": "-p", "mongo": "-p", "sshpass": "-p", "redis-cli": "-a", "sqlcmd": "-P", "curl": "",
 }
 
-// logins returns those passwords in a command line.
-func logins(line string) (finds []find) {
-	add := func(start, end int) {
-		if value := line[start:end]; value != "" && !notPassword.MatchString(value) && !filePath.MatchString(value) {
-			finds = append(finds, find{start, end, "password"})
-		}
-	}
-	for _, m := range userAndPassword.FindAllStringSubmatchIndex(line, -1) {
-		if line[m[2]:m[3]] != line[m[4]:m[5]] { // Docker's node:node is a user and a group
-			add(m[4], m[5])
-		}
-	}
-	if from := afterUser(line); from >= 0 {
-		for _, m := range passwordFlag.FindAllStringSubmatchIndex(line[from:], -1) {
-			start, end := matched(m[2:])
-			add(from+start, from+end)
-		}
-	}
-	return finds
+var (
+	// newCommand ends what an earlier word said: in sudo -u USER npx -p PACKAGE, the user is sudo's.
+	newCommand = regexp.MustCompile(`^(ssh|npx|uvx?|[;|&])$`)
+	userFlag   = regexp.MustCompile(`^(?:-[sSfLk]*[uU]|--(?:proxy-)?user(?:name)?(?:=|$))`)
+	// user leaves out python -u FILE and -u -m, Docker's numbers, and flags such as -user and -url.
+	user    = regexp.MustCompile(`^([A-Za-z_][\w@.\\-]*|\$[^(].*|<.*)$`)
+	notUser = regexp.MustCompile(`^-u(ser|r[il]$)|\.py$`)
+	// userAndPassword steps over the colon of a placeholder, and leaves out $(id -u):$(id -g) and URLs.
+	userAndPassword = regexp.MustCompile(`(?s)^((?:\$\{[^}]*\}|[^:\s()])*):([^/].*)`)
+	// notPassword is a port, a version, a mapping of ports, or the rest of a flag such as -port.
+	notPassword = regexp.MustCompile(`^((\[[\d:]+\]:)?\d{1,5}([.:-]+\d{1,5})*(/[a-z]*)?|(ort|ath|rofile|roject|retty|ass|assword)(=.*)?)$`)
+	// shellWord is a word of a script, or the end of a command.
+	shellWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s;|&"'])+|[;|&]`)
+	// inQuotes is a word, or a flag's value, in quotes.
+	inQuotes = regexp.MustCompile(`^(-[\w-]+=?)?(?:"([^"]*)"|'([^']*)')$`)
+)
+
+// A login follows the words of a command line.
+type login struct {
+	program, flag, last string
 }
 
-// loginsAfter returns the password in an argument that follows some flags, or those in a whole command line.
-func loginsAfter(flags, text string) (finds []find) {
-	for _, f := range logins(flags + " " + text) {
-		f.start, f.end = f.start-len(flags)-1, f.end-len(flags)-1
-		if strings.HasPrefix(flags, "-") {
-			f.end = len(text) // no shell splits an argument
+// next returns the name of the next word if it may hold such a password, or "".
+func (l *login) next(word string) (name string) {
+	last, userPrefix := l.last, userFlag.FindString(word)
+	l.last = word
+	program := strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe")
+	switch flag, isProgram := passwordFlags[program]; {
+	case l.flag != "" && last == l.flag && !strings.HasPrefix(word, "-"):
+		return afterFlag
+	case l.flag == "-p" && strings.HasPrefix(word, "-p"):
+		if l.program == "mysql" {
+			return inMySQLFlag
 		}
-		if f.start >= 0 {
-			finds = append(finds, f)
+		return inFlag
+	case userPrefix != "" || last != "" && userFlag.FindString(last) == last:
+		if l.program == "curl" {
+			return inCurlUser
 		}
+		if l.flag == "" && user.MatchString(word[len(userPrefix):]) && !notUser.MatchString(word) {
+			l.flag = "-p"
+		}
+		return inUser
+	case isProgram:
+		l.program, l.flag = program, flag
+	case newCommand.MatchString(program):
+		*l = login{}
+	}
+	return ""
+}
+
+// passwordIn returns the end of a word with one of those names, if that is a password.
+func passwordIn(name, word string) (password string) {
+	switch name {
+	case afterFlag:
+		password = word
+	case inFlag, inMySQLFlag:
+		password = strings.TrimPrefix(word, "-p")
+		if name == inMySQLFlag && strings.Trim(password, "0123456789") == "" { // its port is -P
+			return password
+		}
+	case inUser, inCurlUser:
+		switch parts := userAndPassword.FindStringSubmatch(word[len(userFlag.FindString(word)):]); {
+		case parts == nil:
+		case name == inCurlUser:
+			return parts[2]
+		case parts[1] != parts[2] && !notPassword.MatchString(parts[1]): // Docker's node:node and 1000:docker are a user and a group
+			password = parts[2]
+		}
+	}
+	if notPassword.MatchString(password) || filePath.MatchString(password) {
+		return ""
+	}
+	return password
+}
+
+// logins returns the password in an argument, or those in a whole command line.
+func logins(name, text string) (finds []find) {
+	add := func(name, word string, end int) {
+		if password := passwordIn(name, word); password != "" {
+			finds = append(finds, find{end - len(password), end, "password"})
+		}
+	}
+	if add(name, text, len(text)); finds != nil {
+		return finds
+	}
+	var l login
+	for _, m := range shellWord.FindAllStringIndex(text, -1) {
+		word, end := text[m[0]:m[1]], m[1]
+		if parts := inQuotes.FindStringSubmatch(word); parts != nil {
+			word, end = parts[1]+parts[2]+parts[3], end-1
+			if parts[1] == "" { // perhaps a command for ssh or sh -c
+				for _, f := range logins("", word) {
+					finds = append(finds, find{end - len(word) + f.start, end - len(word) + f.end, f.label})
+				}
+			}
+		}
+		add(l.next(word), word, end)
 	}
 	return finds
 }

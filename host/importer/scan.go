@@ -50,7 +50,7 @@ func scan(name, text string) (finds []find) {
 			add(from, end, name)
 		}
 	}
-	finds = loginsAfter(name, text)
+	finds = logins(name, text)
 	// In --env=KEY=VALUE, which can look random as a whole, it is the innermost name that tells.
 	start := 0
 	for depth := 0; depth < 2 && name != script && !namesSecret(name); depth++ {

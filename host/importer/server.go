@@ -57,9 +57,9 @@ var (
 )
 
 // nameAfter returns what the argument after these goes by, if anything.
-func nameAfter(command string, args []string) string {
+func nameAfter(inShell bool, args []string) string {
 	switch last := args[len(args)-1]; {
-	case shellFlag.MatchString(last) && (shell.MatchString(command) || slices.ContainsFunc(args, shell.MatchString)):
+	case shellFlag.MatchString(last) && inShell:
 		return script
 	case strings.ContainsAny(last, "=: "):
 		return ""
@@ -79,16 +79,18 @@ func (d *draft) commandLine() (command string, args []string, err error) {
 		return d.inHome(words[0]), words[1:], nil
 	}
 	given := d.entry.Args
-	user, at := afterUser(strings.Join(given, " ")), 0
+	var l login
+	l.next(command)
+	inShell := shell.MatchString(command)
 	for i, arg := range given {
 		name := ""
 		if i > 0 && !strings.HasPrefix(arg, "--") {
-			name = nameAfter(command, given[:i])
+			name = nameAfter(inShell, given[:i])
 		}
-		if 0 <= user && user < at && (name == "-p" || strings.HasPrefix(arg, "-p")) {
-			name = strings.TrimSpace("-u user " + name)
+		if inLogin := l.next(arg); inLogin != "" && !namesSecret(name) {
+			name = inLogin
 		}
-		at += len(arg) + len(" ")
+		inShell = inShell || shell.MatchString(arg)
 		if i > 0 && (given[i-1] == "-e" || given[i-1] == "--env") && variable.MatchString(arg) { // docker run -e NAME
 			d.inherited = append(d.inherited, arg)
 		}
@@ -163,8 +165,14 @@ func (d *draft) variables(s *upstream.Server) error {
 	return nil
 }
 
+// maxValues bounds the search for free names in the vault.
+const maxValues = 1000
+
 // bind replaces the marks in a server with the entries that name gives their values.
 func (d *draft) bind(s upstream.Server, name func(value) string) (upstream.Server, error) {
+	if len(d.values) > maxValues {
+		return s, fmt.Errorf("it has more than %d secrets and placeholders", maxValues)
+	}
 	// Pieces such as $${A:-}{secret:b} can add up to a reference, which would take any secret.
 	if strings.Contains(fmt.Sprint(s.URL, s.Args, s.Env, s.Headers), "${secret:") {
 		return s, errors.New("it names an entry of the vault, which a config may not; add it with `wicket server add`")

@@ -117,6 +117,21 @@ func TestEachProjectKeepsItsOwnServerAndNoTokenGoesInAProjectsFile(t *testing.T)
 	}
 }
 
+func TestAPasswordInALoginReachesItsServerAndIsPutBack(t *testing.T) {
+	m := newMover(t)
+	_, server := m.echoing("${GIVEN}")
+	script := m.write("login.sh", `GIVEN="$*" exec '`+strings.Join(server.Argv(), "' '")+"'")
+	text := `{"mcpServers": {"db": {"command": "sh", "args": [` + harness.Quote(script) + `, "-u", "ana", "-p` + movedPassword + `"]}}}`
+	path := m.write(".cursor/mcp.json", text)
+	m.run("client", "install", "cursor", "--accept")
+	m.wantNowhere(movedPassword)
+	harness.WantIn(t, m.start(m.entry(path, "/mcpServers/db"), m.Dir).Call("get_issue", `{}`).WantOK().Text(), "-u ana -p[wicket:db-password]")
+	m.SetSecret("db-password", "newer")
+	if m.run("client", "uninstall", "cursor"); m.read(path) != strings.Replace(text, movedPassword, "newer", 1) {
+		t.Errorf("got %s", m.read(path))
+	}
+}
+
 func TestInstallInTOMLUnderGit(t *testing.T) {
 	m := newMover(t)
 	_, server := m.echoing("")
