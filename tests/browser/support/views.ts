@@ -74,7 +74,7 @@ export class Scene {
 
   /** Calls a tool in the console. */
   async run(server: string, tool: string) {
-    await visit(this.page, "Servers");
+    await visit(this.page, "Confirmations"); // so that no earlier view is left on screen
     await this.go(`#/servers/${server}/console/${tool}`);
     await button(this.page, "Run").click();
   }
