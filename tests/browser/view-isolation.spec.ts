@@ -59,6 +59,43 @@ test("one that may frame another site still loads nothing else, and shows that e
   expect(got).toEqual(tried);
 });
 
+for (const [tool, frames] of Object.entries({ show: 0, framing: 2 })) {
+  test(`the view of ${tool} gets ${frames} frames from a drop and a paste of its own HTML`, async () => {
+    const { frame } = await scene().open("alpha", tool);
+    await frame.evaluate(() => {
+      document.open(); // which would remove the guard's listeners
+      document.write("<p draggable=true>Drag</p><div contenteditable>Edit</div>");
+      document.close();
+      const html = "<b>rich</b><iframe></iframe>text";
+      addEventListener("dragstart", ({ dataTransfer }) => dataTransfer?.setData("text/html", html));
+      addEventListener("copy", (event) => {
+        event.clipboardData?.setData("text/html", html);
+        event.preventDefault();
+      });
+      for (const type of ["drop", "paste"]) addEventListener(type, () => document.body.classList.add(type));
+    });
+    const editor = frame.locator("[contenteditable]");
+    await frame.getByText("Drag").dragTo(editor);
+    await editor.click();
+    for (const key of ["ControlOrMeta+c", "ControlOrMeta+v"]) await editor.press(key);
+    await expect(frame.locator("body")).toContainClass("drop paste");
+    await expect(frame.locator("iframe")).toHaveCount(frames);
+  });
+}
+
+test("the guard leaves a view its scripts, and all around a frame", async () => {
+  const { frame } = await scene().open("alpha", "ordinary");
+  await frame.locator("html.dark[lang=de] p").click();
+  await expect(frame.locator("p")).toHaveText("a2ctrue,List<Object>,true,b");
+  const titles = await frame.evaluate(() => {
+    const holder = document.createElement("div");
+    holder.innerHTML = "<iframe title=1></iframe><i title=2></i>";
+    holder.append(Object.assign(document.createElement("iframe"), { title: "3" }));
+    return [...holder.children].map((child) => child.getAttribute("title"));
+  });
+  expect(titles).toEqual(["1", "2", "3"]);
+});
+
 test("a view does not run in a browser that has WebRTC and cannot guard it", async ({ page }) => {
   await page.addInitScript(() => Reflect.deleteProperty(window, "trustedTypes"));
   await signIn(page, new URL(scene().page.url()).origin);

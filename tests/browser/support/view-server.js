@@ -12,6 +12,13 @@ const page = (attributes = "") =>
 
 const probing = `${page()}<IFRAME/name=own></IFRAME>`;
 
+// It only speaks of frames, or can do without its own.
+const ordinary = `\ufeff<html lang="de" class="dark">${page()}<p onclick="this.append(said)">a<script>
+  const object = 2;
+  const said = [1<object , "List<Object>", /<iframe/.test("<" + "iframe"), /(?<embed>b)/.exec("b").groups.embed];
+  document.write("<b>", object, "</b>");
+</script>c</p>`;
+
 const mimeType = "text/html;profile=mcp-app";
 const csp = { connectDomains: ["https://api.example.com", "http://127.0.0.1:*", "*"] };
 
@@ -21,6 +28,7 @@ const resources = {
   "ui://test/narrow": { mimeType, blob: Buffer.from(page('data-modes="inline pip"')).toString("base64") },
   "ui://test/reaching": { mimeType, text: probing, _meta: { ui: { csp } } },
   "ui://test/framing": { mimeType, text: probing, _meta: { ui: { csp: { frameDomains: ["frames.example.com"] } } } },
+  "ui://test/ordinary": { mimeType, text: ordinary },
   "ui://test/silent": { mimeType, text: "<p>No handshake" },
   "ui://test/plain": { mimeType: "text/plain", text: "Not a view" },
   "notes://all/list.txt": { text: "milk" },
@@ -35,7 +43,7 @@ const tool = (name, meta) => ({
 });
 const action = { mcpletType: "action", auth: { required: "passkey", enforcement: "host-only" } };
 const tools = [
-  ...["show", "narrow", "reaching", "framing", "silent", "plain"].map((name) =>
+  ...["show", "narrow", "reaching", "framing", "ordinary", "silent", "plain"].map((name) =>
     tool(name, { ui: { resourceUri: `ui://test/${name}` } }),
   ),
   tool("corner", { ui: { resourceUri: "ui://test/show", displayMode: "pip" } }),

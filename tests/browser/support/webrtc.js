@@ -40,6 +40,7 @@ const waysToWebRTC = {
     return through(other.body.firstChild);
   },
   "a prefix": () => through(fromXML(markup("x:iframe", `xmlns:x="${xhtml}"`))),
+  "a prefix that \\s matches": () => through(fromXML(markup("x\ufeff:iframe", `xmlns:x\ufeff="${xhtml}"`))),
   "an entity": () =>
     through(fromXML(`<!DOCTYPE p [<!ENTITY e "&#60;iframe xmlns='${xhtml}'/>">]><p>&e;</p>`).firstChild),
   "replaced built-ins": () => {
@@ -49,6 +50,15 @@ const waysToWebRTC = {
       return through(document.createElement("iframe"));
     } finally {
       RegExp.prototype.exec = exec;
+    }
+  },
+  "a replaced replace": () => {
+    const { replace } = String.prototype;
+    Object.assign(String.prototype, { replace: String.prototype.toString });
+    try {
+      return throughChild((holder) => Object.assign(holder, { innerHTML: markup("iframe") }));
+    } finally {
+      Object.assign(String.prototype, { replace });
     }
   },
   // One that gives a string replaces the view with a new document.
