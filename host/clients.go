@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,7 +52,7 @@ func (o Owner) AddClient(in Client) (Token, error) {
 	if in.Kind == catalog.External && (in.Compact || in.Forms || in.Apps) {
 		return Token{}, errors.New("an external agent only gives tasks, and is shown no tools; give it pools alone")
 	}
-	token := "wkt_" + rand.Text()
+	token := catalog.NewToken()
 	client := catalog.Client{Kind: in.Kind, Name: in.Name, TokenHash: catalog.HashToken(token), Compact: in.Compact, Forms: in.Forms, Apps: in.Apps, Created: time.Now().UTC()}
 	err := o.apply(func() (change, error) {
 		if err := o.checkFree(in.Name); err != nil {

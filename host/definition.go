@@ -85,8 +85,8 @@ const (
 	sharedLabel   = "One process for all sessions"
 )
 
-// Describe returns a server's command line or URL.
-func Describe(s upstream.Server) string {
+// CommandOrURL returns a server's command line or URL.
+func CommandOrURL(s upstream.Server) string {
 	if s.URL != "" {
 		return s.URL
 	}
@@ -100,7 +100,7 @@ func describeServer(s upstream.Server) confirm.Summary {
 	if s.URL != "" {
 		what, named = "URL", "Header "
 	}
-	summary := titled("Add server "+s.Name, what, Describe(s), "Folder", s.Cwd, "May run in", strings.Join(s.Folders, "\n"),
+	summary := titled("Add server "+s.Name, what, CommandOrURL(s), "Folder", s.Cwd, "May run in", strings.Join(s.Folders, "\n"),
 		"Project", s.Project, "Looks for commands in", s.Path, "From your login environment", strings.Join(s.PassEnv, ", "),
 		"OAuth client", s.OAuth.ID, "OAuth secret's entry", s.OAuth.Secret, "OAuth scopes", strings.Join(s.OAuth.Scopes, " "),
 		sharedLabel, yes[s.Shared], samplingLabel, yes[s.Sampling], developLabel, yes[s.Develop])

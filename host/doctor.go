@@ -194,9 +194,9 @@ func (o Owner) examineTools(f *findings, server string) {
 			withheld = append(withheld, fmt.Sprintf("%s (%s)", tool.Name, tool.Reason))
 		}
 	}
-	if _, _, reviewed := o.catalog.Instructions(server); unreviewed != nil {
+	if unreviewed != nil {
 		f.fault(review, "awaiting review: %s", firstFew(unreviewed))
-	} else if !reviewed {
+	} else if !o.catalog.IsReviewed(server) {
 		f.fault(review, "it has not been reviewed")
 	}
 	if withheld != nil {

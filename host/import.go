@@ -111,7 +111,7 @@ func describeOutcome(file *clientfile.File, entry clientfile.Entry, outcome impo
 		Secrets: server.Entries(), Missing: outcome.Missing, Reason: obstacle(outcome),
 	}
 	if outcome.State != importer.Skipped {
-		described.Command = strings.ReplaceAll(Describe(server), "\n", `\n`)
+		described.Command = strings.ReplaceAll(CommandOrURL(server), "\n", `\n`)
 	}
 	return described
 }

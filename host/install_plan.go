@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"os"
@@ -39,7 +38,7 @@ func (i installer) plan(failed map[string]string) (*installPlan, error) {
 	p.Moved = slices.Clone(p.Moved)
 	newClient := !i.ownsClient(p.installation)
 	if newClient {
-		p.Token = "wkt_" + rand.Text()
+		p.Token = catalog.NewToken()
 	}
 	files, err := p.readable()
 	if err != nil {
@@ -124,7 +123,7 @@ func (p *installPlan) planEntry(file *clientfile.File, edit *clientfile.Edit, en
 	if reason = cmp.Or(obstacle(outcome), p.failed[server]); reason != "" {
 		return server, reason
 	}
-	if _, _, reviewed := p.catalog.Instructions(server); !reviewed {
+	if !p.catalog.IsReviewed(server) {
 		return server, p.whyUnreviewed(outcome)
 	}
 	if earlier >= 0 {

@@ -38,7 +38,7 @@ func (o Owner) Servers() []ServerState {
 		if err := o.gate.Servers.Trouble(server.Name); err != nil {
 			state.Trouble = confirm.Visible(err.Error())
 		}
-		_, _, state.Reviewed = o.catalog.Instructions(server.Name)
+		state.Reviewed = o.catalog.IsReviewed(server.Name)
 		for _, tool := range o.catalog.Tools(server.Name, mcplet.Defaults{}) {
 			if tool.Routed {
 				state.Routed++

@@ -57,7 +57,7 @@ func (s *spell) offered(server string, listing catalog.Listing) error {
 	changes, ofTools := s.catalog.Merge(server, listing)
 	if changes != nil {
 		var record *store.Record
-		if _, _, reviewed := s.catalog.Instructions(server); reviewed && ofTools {
+		if ofTools && s.catalog.IsReviewed(server) {
 			record = &store.Record{Caller: hostName, Server: server, Tool: "tool list", Outcome: store.Changed, Detail: "The server changed its tools"}
 		}
 		if err := s.commit(record, changes...); err != nil {

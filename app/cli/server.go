@@ -16,7 +16,7 @@ func (c *cli) serverCommands() *cobra.Command {
 			if !s.Reviewed {
 				toReview = "all"
 			}
-			return []string{s.Name, strconv.Itoa(s.Routed), toReview, host.Describe(s.Server)}
+			return []string{s.Name, strconv.Itoa(s.Routed), toReview, host.CommandOrURL(s.Server)}
 		})
 	logs := command("logs NAME", "Print what a server last printed, redacted", 1, func(args []string) error {
 		lines, err := fetch[[]string](c, "server.logs", host.Named{Name: args[0]})

@@ -6,6 +6,7 @@
 package catalog
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -48,6 +49,9 @@ type Client struct {
 func (c Client) Reaches(pool string) bool {
 	return pool == "" || c.AllPools || slices.Contains(c.Pools, pool)
 }
+
+// NewToken returns a token for a client.
+func NewToken() string { return "wkt_" + rand.Text() }
 
 // HashToken returns what is stored of a token. Tokens are random, so a plain hash is enough.
 func HashToken(token string) string {

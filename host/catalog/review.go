@@ -113,6 +113,12 @@ func (c *Catalog) judge(server string, offered upstream.Tool, accepted review, d
 	return tool
 }
 
+// IsReviewed reports whether the owner has ever accepted a server, if only with no tools.
+func (c *Catalog) IsReviewed(server string) bool {
+	_, ok := c.reviews.Get(server)
+	return ok
+}
+
 // Instructions returns a server's instructions as offered, and as reviewed if it has been.
 func (c *Catalog) Instructions(server string) (offered, previous string, wasReviewed bool) {
 	offer, _ := c.offers.Get(server)
