@@ -125,7 +125,7 @@ func (c *Client) config(before account, redirect string, scopes []string) *auth.
 func (c *Client) explainSignIn(err error) error {
 	// The SDK gives these failures no type.
 	if text := err.Error(); strings.Contains(text, "failed to register client") || strings.Contains(text, "client registration methods") {
-		return fmt.Errorf("%w; if the server takes only clients that it knows, register one, and add the server again with the --oauth flags", c.explain(err))
+		return fmt.Errorf("%w; if the server takes only clients that it knows, register one, and add the server again with that client (--oauth-client)", c.explain(err))
 	}
 	return c.explain(err)
 }

@@ -68,7 +68,7 @@ test("a server's first call asks for the secret that it lacks, and carries on", 
   await givePassphrase(page);
   await page.getByRole("button", { name: /^Accept \d+ tools$/ }).click();
   await givePassphrase(page);
-  await expect(page.getByText("The vault has no TOOLS_KEY yet.")).toBeVisible();
+  await expect(page.getByText("The vault has no entry TOOLS_KEY yet.")).toBeVisible();
 
   const client = await wicket.addClient("editor");
   const reply = client.call("tools__get-env");

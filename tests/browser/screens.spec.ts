@@ -68,7 +68,7 @@ test("a pool keeps a tool from a client, and mcplet.yaml carries that policy", a
   await visit(page, "Clients");
   await button(page, "Add pool").click();
   await field(page, "Name").fill("writers");
-  await field(page, "Most calls").fill("5");
+  await field(page, "Calls, at most").fill("5");
   await field(page, "Per").selectOption("hour");
   await button(page, "Add").click();
   await givePassphrase(page);

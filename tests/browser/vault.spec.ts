@@ -79,5 +79,5 @@ test("2,000 entries are searched, and backed up from Settings", async ({ page, w
   await expect(page.getByText("Backed up to")).toBeVisible();
   expect(existsSync(join(wicket.folder, "kept"))).toBe(true);
   await button(page, "Back up").click();
-  await expect(page.getByRole("alert")).toContainText("already exists");
+  await expect(page.getByRole("alert")).toContainText("already exists; choose another name, or ask to replace it.");
 });

@@ -82,12 +82,14 @@ function ClientItem({ client, sought }: { client: Client; sought: boolean }) {
           {client.pools.length > 0 ? `Pools: ${client.pools.join(", ")}` : "No pools"} · Added {date(client.created)}
         </span>
       </div>
-      <div class="row">
+      <div class="row badges">
         {compact && <Badge>Compact</Badge>}
         {forms && <Badge>Forms</Badge>}
         {apps && <Badge>Views</Badge>}
         {client.kind === "a2a" && <Badge>External agent</Badge>}
         {client.kind === "chat" && <Badge>Built in</Badge>}
+      </div>
+      <div class="row">
         <Button look="quiet" label={`Edit ${name}`} onClick={() => setDraft({ pools, compact, forms, apps })}>
           Edit
         </Button>

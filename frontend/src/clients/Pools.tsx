@@ -102,7 +102,7 @@ function PoolDialog({ pool, onClose }: { pool?: Pool; onClose: () => void }) {
       {!pool && <Field label="Name" focus value={name} onInput={setName} />}
       <div class="columns">
         <Field
-          label="Most calls"
+          label="Calls, at most"
           hint="Leave it empty for no limit."
           type="number"
           optional

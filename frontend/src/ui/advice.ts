@@ -40,11 +40,13 @@ export function placeOf(command: string): { label: string; address: string } | u
 
 const advice = /(,? or with|\bwith|\brun|\buse) `(wicket (\w+(?: \w+)?)[^`]*)`(?: and `wicket [^`]+`)*/g;
 
-/** Fits the words before each such command to the name of its place. */
+/** Fits the words before each such command to the name of its place, and drops a flag in brackets. */
 export function forScreen(message: string): string {
-  return message.replace(advice, (whole, lead: string, command: string, verb: string) => {
-    if (lead.endsWith("or with")) return ""; // the message has named a screen already
-    if (!placeOf(command)) return whole;
-    return `${lead === "with" ? "" : `${deeds.get(verb) ?? "do that"} `}under \`${command}\``;
-  });
+  return message
+    .replace(/ \(--[a-z-]+\)$/, "")
+    .replace(advice, (whole, lead: string, command: string, verb: string) => {
+      if (lead.endsWith("or with")) return ""; // the message has named a screen already
+      if (!placeOf(command)) return whole;
+      return `${lead === "with" ? "" : `${deeds.get(verb) ?? "do that"} `}under \`${command}\``;
+    });
 }
