@@ -57,7 +57,11 @@ func (c *cli) clientConfig(token string) []byte {
 	if err != nil {
 		path = "wicket"
 	}
-	entry := map[string]any{"command": path, "args": []string{"connect"}, "env": map[string]any{tokenVariable: token, "WICKET_HOME": c.home}}
+	entry := struct {
+		Command string            `json:"command"`
+		Args    []string          `json:"args"`
+		Env     map[string]string `json:"env"`
+	}{path, []string{"connect"}, map[string]string{tokenVariable: token, "WICKET_HOME": string(c.home)}}
 	text, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"wicket": entry}},
 		json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return text

@@ -93,7 +93,7 @@ func (o owner) install(in host.Install, accept bool) error {
 	if countMoves(result) == 0 {
 		return o.report(result, "Nothing was moved.")
 	}
-	return o.report(result, "Moved %d to Wicket. Restart the app. To undo this: wicket client uninstall %s", countMoves(result), in.App)
+	return o.report(result, "Moved %s to Wicket. Restart the app. To undo this: wicket client uninstall %s", plural(countMoves(result), "server"), in.App)
 }
 
 // importApp imports what an app's files hold, and returns the servers that have all their values.

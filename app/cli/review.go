@@ -84,7 +84,11 @@ func (o owner) review(inspection host.Inspection, granting *host.Granting, accep
 			unrouted.WriteString("\n" + oneLine.Replace(tool.Name+" is not routed yet: "+tool.Reason))
 		}
 	}
-	return o.report(result, "Accepted %s. To connect a client, run `wicket client add NAME`.%s", plural(count, "tool"), &unrouted)
+	next := "To connect a client, run `wicket client add NAME`."
+	if granting != nil {
+		next = "Made the grant, which `wicket grant list` shows."
+	}
+	return o.report(result, "%s%s%s", when(count > 0 || granting == nil, "Accepted "+plural(count, "tool")+". "), next, &unrouted)
 }
 
 func printReview(review host.Review, full bool) {

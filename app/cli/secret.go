@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -20,7 +21,7 @@ func (c *cli) secretSetCommand() *cobra.Command {
 		if err := c.ready(); err != nil {
 			return err
 		}
-		value, err := c.readValue("Value of " + args[0] + " (one line)")
+		value, err := c.readValue("Value of " + args[0] + " (" + cmp.Or(when(seed, "a setup key, or an otpauth:// address"), "one line") + ")")
 		if err != nil {
 			return err
 		}
