@@ -12,7 +12,6 @@ import (
 
 	"wicket/host"
 	"wicket/host/agent"
-	"wicket/host/confirm"
 	"wicket/host/wire"
 )
 
@@ -118,7 +117,7 @@ var speakers = map[agent.Role]string{agent.User: "Task", agent.Assistant: "Model
 // printTimeline quotes all that a model, a sender or a server wrote, so that none of it can pass for a step.
 func printTimeline(indent string, t *agent.Timeline) {
 	say := func(heading string, texts ...string) {
-		fmt.Println(indent + oneLine.Replace(confirm.Visible(heading)))
+		fmt.Println(indent + oneLine(heading))
 		for _, text := range texts {
 			if text != "" {
 				fmt.Println(quoted(indent+"  ", text))

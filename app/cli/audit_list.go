@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"wicket/host"
-	"wicket/host/confirm"
 	"wicket/store"
 )
 
@@ -138,7 +137,7 @@ func (o owner) tail(filter store.Filter) error {
 			return err
 		}
 		for _, r := range slices.Backward(records) {
-			if err := o.report(r, "%s", oneLine.Replace(confirm.Visible(strings.Join(recordCells(r), "  ")))); err != nil {
+			if err := o.report(r, "%s", oneLine(strings.Join(recordCells(r), "  "))); err != nil {
 				return err
 			}
 		}

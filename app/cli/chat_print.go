@@ -74,7 +74,7 @@ func (p *turnPrinter) call(place int, call agent.Call) {
 
 func clipped(text string) string {
 	start := fmt.Sprintf("%.200s", text)
-	return oneLine.Replace(confirm.Visible(start)) + when(start != text, "…")
+	return oneLine(start) + when(start != text, "…")
 }
 
 // once prints a line about a place in the current message, unless it has already.

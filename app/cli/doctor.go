@@ -45,9 +45,9 @@ func (c *cli) printFindings(findings []host.Finding) error {
 		if !f.OK {
 			verdict = red.on(os.Stdout, "FAULT")
 		}
-		rows = append(rows, verdict+"  "+f.Subject+"\t"+oneLine.Replace(f.Message))
+		rows = append(rows, verdict+"  "+f.Subject+"\t"+oneLine(f.Message))
 		if !f.OK {
-			rows = append(rows, red.on(os.Stdout, "     ")+"\tNext: "+oneLine.Replace(f.Next))
+			rows = append(rows, red.on(os.Stdout, "     ")+"\tNext: "+oneLine(f.Next))
 		}
 	}
 	_, err := fmt.Print(align(rows))

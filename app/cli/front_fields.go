@@ -103,7 +103,7 @@ func (g *filling) ask(in lsfa.Input) (string, error) {
 		value = "••••••••"
 	}
 	label += when(in.Type == "boolean", " (y/n)") + when(!in.Required, " ("+g.phrase("optional; - leaves it out")+")")
-	prompt := label + when(value != "", " ["+oneLine.Replace(confirm.Visible(value))+"]") + ": "
+	prompt := label + when(value != "", " ["+oneLine(value)+"]") + ": "
 	switch {
 	case in.Sensitivity == "secret":
 		secret, err := g.readSecret(g.shown, prompt)
@@ -113,7 +113,7 @@ func (g *filling) ask(in lsfa.Input) (string, error) {
 		return g.askLines(prompt)
 	}
 	for i, choice := range in.Choices {
-		g.tell("    %d) %s  %s", i+1, choice.Value, oneLine.Replace(choice.Detail))
+		g.tell("    %d) %s  %s", i+1, choice.Value, oneLine(choice.Detail))
 	}
 	typed, err := g.read(g.shown, prompt, false)
 	typed = strings.TrimSpace(typed)

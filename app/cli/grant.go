@@ -14,7 +14,6 @@ import (
 
 	"wicket/host"
 	"wicket/host/catalog"
-	"wicket/host/confirm"
 	"wicket/host/grant"
 	"wicket/host/wire"
 )
@@ -153,5 +152,5 @@ func (o owner) grantAll(granting *host.Granting, review host.Review) error {
 
 // announceGrant says what is about to be granted beside a confirmation or a review.
 func announceGrant(terms grant.Terms, client, server string, tools ...string) {
-	fmt.Fprintln(os.Stderr, oneLine.Replace(confirm.Visible(terms.Sentence(client, server, tools))))
+	fmt.Fprintln(os.Stderr, oneLine(terms.Sentence(client, server, tools)))
 }

@@ -117,7 +117,7 @@ func (o owner) applyImport(in host.Import, preview host.Imported) (result host.I
 		if !o.attended() {
 			break
 		}
-		prompt := oneLine.Replace(confirm.Visible(fmt.Sprintf("For %s: %s (or Enter to set it later)", question.Server, question.Prompt)))
+		prompt := oneLine(fmt.Sprintf("For %s: %s (or Enter to set it later)", question.Server, question.Prompt))
 		if question.Secret {
 			in.Answers[question.ID], err = o.askHidden(prompt)
 		} else {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"wicket/frontend"
-	"wicket/host/confirm"
 )
 
 // A language holds the screens' translations, by English phrase. It is nil for English.
@@ -30,7 +29,7 @@ func (l language) phrase(phrase string, namesAndValues ...any) string {
 	for i := 0; i < len(namesAndValues); i += 2 {
 		pairs = append(pairs, fmt.Sprint("{", namesAndValues[i], "}"), fmt.Sprint(namesAndValues[i+1]))
 	}
-	return oneLine.Replace(confirm.Visible(strings.NewReplacer(pairs...).Replace(cmp.Or(l[phrase], phrase))))
+	return oneLine(strings.NewReplacer(pairs...).Replace(cmp.Or(l[phrase], phrase)))
 }
 
 // explain translates an error, if it is one of those that the owner often meets.

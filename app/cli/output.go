@@ -40,11 +40,14 @@ func (c *cli) done(format string, args ...any) error {
 // say prints one line for people, in which text from a file stays text.
 func (c *cli) say(format string, args ...any) {
 	if !c.json {
-		fmt.Println(oneLine.Replace(confirm.Visible(fmt.Sprintf(format, args...))))
+		fmt.Println(oneLine(fmt.Sprintf(format, args...)))
 	}
 }
 
-var oneLine = strings.NewReplacer("\n", "⟨U+000A⟩", "\t", "⟨U+0009⟩")
+var breaks = strings.NewReplacer("\n", "⟨U+000A⟩", "\t", "⟨U+0009⟩")
+
+// oneLine is [confirm.Visible] for text that must stay within one line or cell.
+func oneLine(text string) string { return breaks.Replace(confirm.Visible(text)) }
 
 // printTable prints items as JSON, or as aligned columns in which a cell's text stays text.
 func printTable[T any](c *cli, items []T, empty, header string, row func(T) []string) error {
@@ -55,7 +58,7 @@ func printTable[T any](c *cli, items []T, empty, header string, row func(T) []st
 	for _, item := range items {
 		cells := row(item)
 		for i, cell := range cells {
-			cells[i] = oneLine.Replace(confirm.Visible(cell))
+			cells[i] = oneLine(cell)
 		}
 		rows = append(rows, strings.Join(cells, "\t"))
 	}
@@ -90,7 +93,7 @@ func printSummary(w io.Writer, summary confirm.Summary) {
 	} else if summary.Title == summary.Caller+" asks to use "+summary.Server {
 		title = l.phrase("{caller} asks to use {server}", "caller", summary.Caller, "server", summary.Server)
 	}
-	fmt.Fprintln(w, title+when(summary.Tool != "", ": "+oneLine.Replace(summary.Tool)))
+	fmt.Fprintln(w, title+when(summary.Tool != "", ": "+oneLine(summary.Tool)))
 	if summary.Prompt != "" {
 		fmt.Fprintln(w, quoted("  ", summary.Prompt))
 	}
@@ -103,7 +106,7 @@ func printSummary(w io.Writer, summary confirm.Summary) {
 		fmt.Fprintln(w, l.phrase("Risk: {risk}", "risk", l.phrase(summary.Risk)))
 	}
 	for _, note := range summary.Notes {
-		fmt.Fprintln(w, "!", oneLine.Replace(l.phrase(note)))
+		fmt.Fprintln(w, "!", l.phrase(note))
 	}
 }
 
@@ -120,4 +123,8 @@ func when(condition bool, text string) string {
 		return text
 	}
 	return ""
+}
+
+func plural[N int | int64](count N, noun string) string {
+	return fmt.Sprintf("%d %s%s", count, noun, when(count != 1, "s"))
 }

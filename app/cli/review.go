@@ -81,7 +81,7 @@ func (o owner) review(inspection host.Inspection, granting *host.Granting, accep
 	var unrouted strings.Builder
 	for _, tool := range tools {
 		if _, accepted := acceptance.Tools[tool.Name]; accepted && tool.Server == review.Server && !tool.Routed {
-			unrouted.WriteString("\n" + oneLine.Replace(tool.Name+" is not routed yet: "+tool.Reason))
+			unrouted.WriteString("\n" + oneLine(tool.Name+" is not routed yet: "+tool.Reason))
 		}
 	}
 	next := "To connect a client, run `wicket client add NAME`."
@@ -105,7 +105,7 @@ func printReview(review host.Review, full bool) {
 		if !tool.Unreviewed() {
 			verdict = "withheld: " + tool.Reason
 		}
-		fmt.Println(oneLine.Replace(confirm.Visible(fmt.Sprintf("%s (%s): %s", tool.Name, tool.State, verdict))))
+		fmt.Println(oneLine(fmt.Sprintf("%s (%s): %s", tool.Name, tool.State, verdict)))
 		switch {
 		case tool.Previous != "":
 			fmt.Println(difference(tool.Previous, tool.Definition))
@@ -123,8 +123,4 @@ func printReview(review host.Review, full bool) {
 
 func difference(before, after string) string {
 	return quoted("  ", strings.TrimSuffix(udiff.Unified("reviewed", "offered", before+"\n", after+"\n"), "\n"))
-}
-
-func plural[N int | int64](count N, noun string) string {
-	return fmt.Sprintf("%d %s%s", count, noun, when(count != 1, "s"))
 }

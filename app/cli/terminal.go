@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/term"
 
-	"wicket/host/confirm"
 	"wicket/host/passkey"
 )
 
@@ -33,7 +32,7 @@ func progress(doing string) (stop func()) {
 	if err != nil {
 		return func() {}
 	}
-	doing = oneLine.Replace(confirm.Visible(doing))
+	doing = oneLine(doing)
 	began, done := time.Now(), make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
