@@ -23,16 +23,6 @@ import (
 // Models lists the models.
 func (o Owner) Models() []agent.Model { return o.models.All() }
 
-// modelsWith returns "model NAME" for each whose key is in an entry.
-func (s *spell) modelsWith(entry string) (holders []string) {
-	for _, m := range s.models.All() {
-		if name, _ := entries.Split(m.Key); name == entry {
-			holders = append(holders, "model "+m.Name)
-		}
-	}
-	return holders
-}
-
 // A NewModel is a model to add or replace, with a key to store for it under the same factor.
 type NewModel struct {
 	agent.Model

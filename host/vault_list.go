@@ -16,7 +16,7 @@ type Entry struct {
 	Trashed bool      `json:"trashed"`
 	Exempt  bool      `json:"exempt"`
 	Servers []string  `json:"servers"` // those that are given it
-	Holders []string  `json:"holders"` // those, and "model NAME" for each whose key it is
+	Holders []string  `json:"holders"` // those, "model NAME" for each whose key it is, and "the proxy"
 	Uses    []Use     `json:"uses"`    // latest first
 }
 
@@ -39,7 +39,7 @@ func (o Owner) Entries() []Entry {
 	users := o.users()
 	for _, e := range o.entries.All() {
 		entry := Entry{Name: e.Name, Updated: e.Updated, Trashed: e.Trashed, Exempt: e.Exempt, Servers: users[e.Name]}
-		entry.Holders = slices.Concat(entry.Servers, o.modelsWith(e.Name))
+		entry.Holders = slices.Concat(entry.Servers, o.otherHolders(e.Name))
 		for _, field := range e.Fields {
 			if field.Secret {
 				field.Value = ""
@@ -53,6 +53,19 @@ func (o Owner) Entries() []Entry {
 		list = append(list, entry)
 	}
 	return list
+}
+
+// otherHolders returns what is given an entry, beside servers.
+func (s *spell) otherHolders(entry string) (holders []string) {
+	for _, m := range s.models.All() {
+		if name, _ := entries.Split(m.Key); name == entry {
+			holders = append(holders, "model "+m.Name)
+		}
+	}
+	if proxy := s.currentSettings().proxy(); slices.Contains(proxy.Entries(), entry) {
+		holders = append(holders, proxy.Name)
+	}
+	return holders
 }
 
 // users returns the servers that are given each entry.

@@ -47,7 +47,7 @@ func (b *bridge) send(ctx context.Context, message wire.Message, line []byte) (*
 		}
 		if err == nil && message.Method == "initialize" && response.StatusCode == http.StatusOK {
 			b.linking.Lock()
-			l.session = response.Header.Get(gateway.SessionHeader)
+			l.session = response.Header.Get(wire.SessionHeader)
 			_ = b.adopt(l) // if not, the next message connects again
 			b.linking.Unlock()
 		}
@@ -62,9 +62,9 @@ func modernHeader(message wire.Message) http.Header {
 	if version == "" {
 		return nil
 	}
-	header := http.Header{gateway.VersionHeader: {wire.ToHeader(version)}, gateway.MethodHeader: {wire.ToHeader(message.Method)}}
+	header := http.Header{wire.VersionHeader: {wire.ToHeader(version)}, wire.MethodHeader: {wire.ToHeader(message.Method)}}
 	if target, named := message.Target(); named {
-		header.Set(gateway.NameHeader, wire.ToHeader(target))
+		header.Set(wire.NameHeader, wire.ToHeader(target))
 	}
 	return header
 }
@@ -83,7 +83,7 @@ func (b *bridge) request(ctx context.Context, l *link, method string, header htt
 	}
 	maps.Copy(request.Header, header)
 	if l.session != "" {
-		request.Header.Set(gateway.SessionHeader, l.session)
+		request.Header.Set(wire.SessionHeader, l.session)
 	}
 	response, err := b.transport.RoundTrip(request)
 	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
@@ -155,7 +155,7 @@ func (b *bridge) repeat(l *link, line []byte) (session string, err error) {
 	}
 	defer response.Body.Close()
 	_, err = io.Copy(io.Discard, response.Body)
-	return response.Header.Get(gateway.SessionHeader), err
+	return response.Header.Get(wire.SessionHeader), err
 }
 
 // adopt makes a link the current one, and listens to it. The caller holds b.linking.

@@ -31,7 +31,7 @@ func readRequest(params wire.Object) (request, error) {
 	// Some servers match keys in any case, and would run "Name" where the gate checked "name".
 	for _, member := range params {
 		for _, key := range [...]string{"name", "arguments", "_meta"} {
-			if member.Name != key && alike(member.Name, key) {
+			if member.Name != key && wire.Alike(member.Name, key) {
 				return r, fmt.Errorf("the key %.40q could be taken for %q", member.Name, key)
 			}
 		}
@@ -46,9 +46,9 @@ func readRequest(params wire.Object) (request, error) {
 	}
 	for _, member := range members {
 		switch {
-		case alike(member.Name, "progressToken"):
+		case wire.Alike(member.Name, "progressToken"):
 			r.progress = true
-		case alike(member.Name, mcplet.AuthKey): // only the host may say that the owner confirmed
+		case wire.Alike(member.Name, mcplet.AuthKey): // only the host may say that the owner confirmed
 		case strings.HasPrefix(member.Name, "io.modelcontextprotocol/"): // describes the caller's connection, not the server's
 		default:
 			r.meta = append(r.meta, member)
@@ -56,11 +56,6 @@ func readRequest(params wire.Object) (request, error) {
 	}
 	return r, nil
 }
-
-var delimiters = strings.NewReplacer("_", "", "-", "")
-
-// alike reports whether a lenient JSON decoder could take one key for the other.
-func alike(a, b string) bool { return strings.EqualFold(delimiters.Replace(a), delimiters.Replace(b)) }
 
 // extras returns all that goes to the server beside the name and the arguments.
 func (r request) extras() jsontext.Value {

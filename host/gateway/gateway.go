@@ -22,14 +22,6 @@ import (
 	"wicket/host/wire"
 )
 
-// MCP's headers.
-const (
-	SessionHeader = "Mcp-Session-Id"
-	VersionHeader = "Mcp-Protocol-Version"
-	MethodHeader  = "Mcp-Method"
-	NameHeader    = "Mcp-Name"
-)
-
 // The headers between `wicket connect` and the gateway.
 const (
 	// BridgeHeader names one run of the bridge. That is a session even in the generation that has
@@ -128,9 +120,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	if r.Header.Get(SessionHeader) != "" && r.Header.Get(VersionHeader) < wire.Modern {
+	if r.Header.Get(wire.SessionHeader) != "" && r.Header.Get(wire.VersionHeader) < wire.Modern {
 		g.serveLegacy(q)
-	} else if q.Method == "initialize" && r.Header.Get(VersionHeader) < wire.Modern {
+	} else if q.Method == "initialize" && r.Header.Get(wire.VersionHeader) < wire.Modern {
 		g.initialize(q)
 	} else {
 		g.serveModern(q)

@@ -40,13 +40,13 @@ func (g *Gateway) initialize(q *request) {
 		s.legacy.capabilities = []byte("{}")
 	}
 	s.mu.Unlock()
-	q.w.Header().Set(SessionHeader, id)
+	q.w.Header().Set(wire.SessionHeader, id)
 	g.toSDK(q)
 }
 
 func (g *Gateway) serveLegacy(q *request) {
 	g.mu.Lock()
-	s := g.sessions[q.r.Header.Get(SessionHeader)]
+	s := g.sessions[q.r.Header.Get(wire.SessionHeader)]
 	g.mu.Unlock()
 	if s == nil || s.Modern || s.tokenHash != q.view.Client.TokenHash || s.server != q.view.Server || s.Life.Err() != nil {
 		http.Error(q.w, "no such session; initialize again", http.StatusNotFound)

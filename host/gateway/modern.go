@@ -40,9 +40,9 @@ func (g *Gateway) serveModern(q *request) {
 		defer s.use(0)()
 		out.send(nil)
 		out.hold(q.r.Context(), s.Life)
-	case q.ID != nil && header.Get(VersionHeader) < wire.Modern && meta.Find(mcp.MetaKeyProtocolVersion).Value == nil:
+	case q.ID != nil && header.Get(wire.VersionHeader) < wire.Modern && meta.Find(mcp.MetaKeyProtocolVersion).Value == nil:
 		recordBreach("it came before initialize")
-		writeReply(q.w, http.StatusBadRequest, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, "initialize first, then send the "+SessionHeader+" header"))
+		writeReply(q.w, http.StatusBadRequest, q.ID, wire.Failure(jsonrpc.CodeInvalidRequest, "initialize first, then send the "+wire.SessionHeader+" header"))
 	case q.ID == nil || !ours || !q.wellFormed(meta):
 		recordBreach("its id, method, headers or _meta are not as " + wire.Modern + " has them")
 		g.toSDK(q)
@@ -64,9 +64,9 @@ func (g *Gateway) serveModern(q *request) {
 func (q *request) wellFormed(meta wire.Object) bool {
 	header := q.r.Header
 	target, named := q.Target()
-	return header.Get(VersionHeader) == wire.Modern && meta.Text(mcp.MetaKeyProtocolVersion) == wire.Modern &&
+	return header.Get(wire.VersionHeader) == wire.Modern && meta.Text(mcp.MetaKeyProtocolVersion) == wire.Modern &&
 		meta.Find(mcp.MetaKeyClientCapabilities).Value.Kind() == '{' &&
-		header.Get(MethodHeader) == q.Method && (!named || header[NameHeader] != nil && wire.FromHeader(header.Get(NameHeader)) == target)
+		header.Get(wire.MethodHeader) == q.Method && (!named || header[wire.NameHeader] != nil && wire.FromHeader(header.Get(wire.NameHeader)) == target)
 }
 
 func (q *request) paramHeadersMatch() bool {

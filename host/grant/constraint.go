@@ -7,7 +7,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -90,13 +89,9 @@ func (c Constraint) equal(value jsontext.Value) bool {
 	return err == nil && bytes.Equal(canonical, c.Equals)
 }
 
-var delimiters = strings.NewReplacer("_", "", "-", "")
-
 // hasTwin reports whether a lenient decoder could read another member in the place of the named one.
 func hasTwin(members wire.Object, name string) bool {
-	return slices.ContainsFunc(members, func(m wire.Member) bool {
-		return m.Name != name && strings.EqualFold(delimiters.Replace(m.Name), delimiters.Replace(name))
-	})
+	return slices.ContainsFunc(members, func(m wire.Member) bool { return m.Name != name && wire.Alike(m.Name, name) })
 }
 
 // everyElement is false for an empty array, which a server may take to mean everything.

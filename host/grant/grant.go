@@ -89,6 +89,8 @@ func (t Terms) start(g Grant) Grant {
 // Eligible returns why a client cannot be granted a tool with that policy, or nil if it can.
 func Eligible(client catalog.Client, policy mcplet.Policy) error {
 	switch {
+	case client.Kind == catalog.External:
+		return fmt.Errorf("%s is an external agent, whose tasks use no grant", client.Name)
 	case policy.Strict():
 		return errors.New("it is strict, so each call needs your passkey")
 	case !policy.Held():

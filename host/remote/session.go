@@ -22,16 +22,16 @@ func (l *link) settle(answer []byte) {
 
 // stamp marks a request as part of the session that initialize began, if it did. A modern one, such as a review's probe, is part of none.
 func (l *link) stamp(header http.Header) {
-	if header.Get(versionHeader) >= wire.Modern {
+	if header.Get(wire.VersionHeader) >= wire.Modern {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.session != "" {
-		header.Set(sessionHeader, l.session)
+		header.Set(wire.SessionHeader, l.session)
 	}
 	if l.version != "" {
-		header.Set(versionHeader, l.version)
+		header.Set(wire.VersionHeader, l.version)
 	}
 }
 
@@ -73,7 +73,7 @@ func (l *link) listen() {
 // endSession tells the server that it may forget the session. It refreshes no token, as the vault may be locked by now.
 func (l *link) endSession() {
 	header := http.Header{}
-	if l.stamp(header); header.Get(sessionHeader) == "" {
+	if l.stamp(header); header.Get(wire.SessionHeader) == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)

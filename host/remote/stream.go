@@ -15,9 +15,7 @@ import (
 )
 
 const (
-	sessionHeader = "Mcp-Session-Id"
-	versionHeader = "Mcp-Protocol-Version"
-	eventStream   = "text/event-stream"
+	eventStream = "text/event-stream"
 
 	resumptions = 3 // of one stream, with no new event between
 	// linger is how long a server may take to end an answered stream, which leaves its connection fit for reuse.
@@ -120,7 +118,7 @@ func (x *exchange) RoundTrip(r *http.Request) (*http.Response, error) {
 	response, err := x.link.request(r.Context(), method, x.link.url, header, body)
 	x.opened()
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		refused.inSession = header.Get(sessionHeader) != ""
+		refused.inSession = header.Get(wire.SessionHeader) != ""
 		if !first && refused.lasting() {
 			x.cancel(err)
 		}
@@ -130,10 +128,10 @@ func (x *exchange) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	if x.Method == initialize && first {
 		x.link.mu.Lock()
-		x.link.session = response.Header.Get(sessionHeader)
+		x.link.session = response.Header.Get(wire.SessionHeader)
 		x.link.mu.Unlock()
 	}
-	response.Header.Del(sessionHeader) // or the SDK would end the session with this exchange
+	response.Header.Del(wire.SessionHeader) // or the SDK would end the session with this exchange
 	switch kind := mediaType(response); {
 	case kind == eventStream || !x.isRequest():
 	case kind == "application/json" && body != nil:

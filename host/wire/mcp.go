@@ -17,6 +17,14 @@ const (
 	Modern = "2026-07-28"
 )
 
+// MCP's headers.
+const (
+	SessionHeader = "Mcp-Session-Id"
+	VersionHeader = "Mcp-Protocol-Version"
+	MethodHeader  = "Mcp-Method"
+	NameHeader    = "Mcp-Name"
+)
+
 // Methods that more than one part of the host acts on.
 const (
 	Listen           = "subscriptions/listen"

@@ -4,6 +4,7 @@ package wire
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -27,6 +28,11 @@ func (o Object) Find(name string) Member {
 	}
 	return Member{}
 }
+
+var delimiters = strings.NewReplacer("_", "", "-", "")
+
+// Alike reports whether a lenient JSON decoder could take one key for the other.
+func Alike(a, b string) bool { return strings.EqualFold(delimiters.Replace(a), delimiters.Replace(b)) }
 
 // Text returns the named member where it is a string, and otherwise "".
 func (o Object) Text(name string) string {

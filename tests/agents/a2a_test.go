@@ -170,6 +170,7 @@ func TestAnExternalAgentGetsNoMoreThanItsPoolsAndNoGrant(t *testing.T) {
 	helper := s.agent(agent.Definition{Name: "helper", Pools: both}, together(calls("s__blue", `{}`), calls("s__red", `{}`), calls("s__send", `{}`)), says("Done."))
 	rogue := s.agent(agent.Definition{Name: "rogue", Pools: both, Delegates: []string{"helper"}}, trespass, delegates("helper"), says("Done."))
 	s.grant("helper", "send")
+	s.Command("grant", "add", "peer", "s", "send", "--for", "1h").AsOwner().Run().WantFailure("whose tasks use no grant")
 	before := s.policy()
 
 	answer := s.post(token, `{"requestedPools":["blue"],"pools":["blue"],"external":false,`+

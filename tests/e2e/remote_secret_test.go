@@ -122,6 +122,9 @@ func TestOnlySettingsChooseTheProxy(t *testing.T) {
 	}
 	wantPassword("p@ss/word")
 	harness.WantIn(t, w.CLI("secret", "info", "proxy").Stdout, "by the proxy")
+	if held := harness.Ask[[]host.Entry](w.Owner, "entry.list", nil)[0].Holders; !slices.Equal(held, []string{"the proxy"}) {
+		t.Errorf("its entry is given to %q", held)
+	}
 
 	w.SetSecret("proxy", "rotated")
 	second.Call("web__look", `{}`).WantOK()

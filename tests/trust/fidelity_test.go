@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"wicket/host/gateway"
 	"wicket/host/wire"
 	"wicket/tests/harness"
 )
@@ -64,8 +63,8 @@ func TestRandomJSONIsCarriedByteForByteBothWays(t *testing.T) {
 	look, send := harness.Tool{Name: "look", Meta: harness.Read}, harness.Tool{Name: "send", Meta: harness.Action}
 	server, token := w.Route("s", harness.Tools(look, send)), w.AddClient("editor")
 	modern := w.Undialled(token)
-	modern.Header.Set(gateway.VersionHeader, wire.Modern)
-	modern.Header.Set(gateway.MethodHeader, "tools/call")
+	modern.Header.Set(wire.VersionHeader, wire.Modern)
+	modern.Header.Set(wire.MethodHeader, "tools/call")
 	const modernMeta = `"io.modelcontextprotocol/protocolVersion":"` + wire.Modern + `","io.modelcontextprotocol/clientCapabilities":{},`
 	clients := []*harness.Client{&w.Dial(token).Client, &w.Connect(token).Client, &modern.Client}
 
@@ -83,7 +82,7 @@ func TestRandomJSONIsCarriedByteForByteBothWays(t *testing.T) {
 		server.Rewrite(harness.Tools(look, send))
 		if client == &modern.Client {
 			meta = modernMeta
-			modern.Header.Set(gateway.NameHeader, "s__"+tool)
+			modern.Header.Set(wire.NameHeader, "s__"+tool)
 		}
 
 		sent, trace := `"x-later":`+speller.value(2)+`,"arguments":`+speller.object(4), `"x/trace":`+speller.value(2)
