@@ -51,14 +51,14 @@ func (p *passage) judge(ctx context.Context, conn *upstream.Conn, response wire.
 	case result.Value.Kind() != '{':
 		return wire.Reply{}, store.Error, badResult(errors.New("it is not a JSON object"))
 	case result.Members.Find("isError").Value.Kind() == 't':
-		return wire.Reply{Result: conn.Redact(result.Value)}, store.Error, nil
+		return response.Pass(conn.Redact), store.Error, nil
 	default:
 		if p.schemas.Result != nil {
 			if err := checkResult(p.schemas.Result, result.Members); err != nil {
 				return wire.Reply{}, store.Error, badResult(err)
 			}
 		}
-		return wire.Reply{Result: conn.Redact(result.Value)}, store.OK, nil
+		return response.Pass(conn.Redact), store.OK, nil
 	}
 }
 

@@ -46,10 +46,10 @@ func readRequest(params wire.Object) (request, error) {
 	}
 	for _, member := range members {
 		switch {
+		case strings.HasPrefix(member.Name, "io.modelcontextprotocol/"): // describes the caller's connection, not the server's
 		case wire.Alike(member.Name, "progressToken"):
 			r.progress = true
 		case wire.Alike(member.Name, mcplet.AuthKey): // only the host may say that the owner confirmed
-		case strings.HasPrefix(member.Name, "io.modelcontextprotocol/"): // describes the caller's connection, not the server's
 		default:
 			r.meta = append(r.meta, member)
 		}

@@ -101,7 +101,7 @@ func (g *Gateway) callLegacy(q *request, s *session) {
 	} else {
 		reply, written := q.share.admit(reply)
 		defer written()
-		out.reply(http.StatusOK, q.ID, reply)
+		out.reply(http.StatusOK, reply.To(q.ID))
 	}
 }
 

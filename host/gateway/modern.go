@@ -101,7 +101,7 @@ func (q *request) replyModern(out *stream, reply wire.Reply) {
 		if statuses[code] != 0 {
 			status = statuses[code]
 		}
-	} else if result, err := wire.Split(reply.Result, 1); err == nil {
+	} else if result, err := reply.Members(); err == nil {
 		if result.Find("resultType").Value == nil {
 			result = result.With("resultType", jsontext.Value(`"complete"`))
 		}
@@ -109,7 +109,8 @@ func (q *request) replyModern(out *stream, reply wire.Reply) {
 		if result.Text("resultType") == "complete" && (wire.ListKeys[q.Method] != "" || q.Method == "resources/read") {
 			result = result.With("ttlMs", jsontext.Value("0")).With("cacheScope", jsontext.Value(`"private"`))
 		}
-		reply.Result = result.AppendTo(make([]byte, 0, len(reply.Result)+64))
+		out.reply(status, result.To(q.ID))
+		return
 	}
-	out.reply(status, q.ID, reply)
+	out.reply(status, reply.To(q.ID))
 }

@@ -136,11 +136,11 @@ func (s *stream) abandon() {
 }
 
 // reply ends the response. The status counts only where no event has gone ahead.
-func (s *stream) reply(status int, id jsontext.Value, reply wire.Reply) {
+func (s *stream) reply(status int, parts [][]byte) {
 	if s.close() {
-		write(s.w, [][]byte{frame(reply.To(id))})
+		write(s.w, [][]byte{frame(parts)})
 	} else {
-		writeReply(s.w, status, id, reply)
+		writeJSON(s.w, status, parts)
 	}
 }
 
@@ -168,7 +168,11 @@ func (s *stream) tell(method string, params wire.Object, token jsontext.Value, l
 }
 
 func writeReply(w http.ResponseWriter, status int, id jsontext.Value, reply wire.Reply) {
-	parts, size := reply.To(id), 0
+	writeJSON(w, status, reply.To(id))
+}
+
+func writeJSON(w http.ResponseWriter, status int, parts [][]byte) {
+	size := 0
 	for _, part := range parts {
 		size += len(part)
 	}

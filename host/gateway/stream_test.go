@@ -26,7 +26,7 @@ func TestASlowReplyIsKeptAliveUntilItIsSent(t *testing.T) {
 			w := httptest.NewRecorder()
 			out := (&request{w: w, r: &http.Request{Header: c.header}}).stream()
 			time.Sleep(c.wait)
-			out.reply(http.StatusOK, []byte("1"), wire.Reply{Result: []byte("{}")})
+			out.reply(http.StatusOK, wire.Reply{Result: []byte("{}")}.To([]byte("1")))
 			time.Sleep(time.Hour)
 			if got := w.Body.String(); got != c.want {
 				t.Errorf("after %v, got %q, want %q", c.wait, got, c.want)

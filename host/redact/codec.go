@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"regexp"
+	"slices"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -37,21 +38,31 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // through runs find on the decoded text, if that differs, and returns its edits as edits of text.
 func (c *codec) through(text []byte, find func(decoded []byte) []edit) []edit {
-	if bytes.IndexByte(text, c.lead) < 0 {
+	if !c.changes(text) {
 		return nil
 	}
 	buf := buffers.Get().(*[]byte)
 	defer buffers.Put(buf)
-	decoded, changed := c.decode(*buf, text)
-	*buf = decoded
-	if !changed {
-		return nil
+	*buf = c.decode(*buf, text)
+	return c.mapBack(text, find(*buf))
+}
+
+// changes reports whether text has an escape. Code is full of percent signs that start none.
+func (c *codec) changes(text []byte) bool {
+	scratch := buffers.Get().(*[]byte)
+	defer buffers.Put(scratch)
+	*scratch = slices.Grow((*scratch)[:0], utf8.UTFMax)[:utf8.UTFMax]
+	for at := bytes.IndexByte(text, c.lead); at >= 0; at = bytes.IndexByte(text, c.lead) {
+		if _, read := c.step(*scratch, text[at:]); read > 1 {
+			return true
+		}
+		text = text[at+1:]
 	}
-	return c.mapBack(text, find(decoded))
+	return false
 }
 
 // decode returns src without one layer of escapes, in buf if that is big enough.
-func (c *codec) decode(buf, src []byte) (decoded []byte, changed bool) {
+func (c *codec) decode(buf, src []byte) []byte {
 	if cap(buf) < len(src) {
 		buf = make([]byte, len(src))
 	}
@@ -82,7 +93,7 @@ func (c *codec) decode(buf, src []byte) (decoded []byte, changed bool) {
 		wrote, read := c.step(dst[n:], src[i:])
 		i, n = i+read, n+wrote
 	}
-	return dst[:n], n < len(src)
+	return dst[:n]
 }
 
 // step decodes the escape or the plain byte at the start of src.
@@ -176,8 +187,8 @@ func hexNumber(src []byte, digits int) (n rune) {
 
 // unescape returns text without any of its layers of JSON escapes.
 func unescape(text []byte) []byte {
-	for layer, changed := 0, true; changed && layer < maxEscapes && bytes.IndexByte(text, '\\') >= 0; layer++ {
-		text, changed = backslash.decode(nil, text)
+	for layer := 0; layer < maxEscapes && backslash.changes(text); layer++ {
+		text = backslash.decode(nil, text)
 	}
 	return text
 }

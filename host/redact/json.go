@@ -56,7 +56,7 @@ func (s search) fitToJSON(doc []byte, hits []edit, escapes int) (edits []edit) {
 // editString redacts what a JSON string means, rather than how it is spelled, so that no edit
 // cuts an escape in two.
 func (s search) editString(content []byte, escapes int) []edit {
-	decoded, _ := backslash.decode(nil, content)
+	decoded := backslash.decode(nil, content)
 	edits := s.edits(decoded, escapes-1)
 	for i := range edits {
 		edits[i].with = quoteEscaper.Replace(edits[i].with)

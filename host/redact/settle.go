@@ -70,11 +70,10 @@ const longestEscape = len(`\ud83d\ude00`)
 // settled runs inner on the decoded text, less an escape that is cut short, and returns its offset as one of text.
 func (c *codec) settled(text []byte, inner func(decoded []byte) int) int {
 	whole := c.whole(text)
-	decoded, changed := text[:whole], false
-	if bytes.IndexByte(decoded, c.lead) >= 0 {
-		decoded, changed = c.decode(nil, decoded)
-	}
-	if !changed && whole == len(text) {
+	decoded := text[:whole]
+	if c.changes(decoded) {
+		decoded = c.decode(nil, decoded)
+	} else if whole == len(text) {
 		return whole
 	}
 	at := inner(decoded)

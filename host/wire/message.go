@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -102,28 +101,4 @@ func Request(id jsontext.Value, method string, params Object) []byte {
 	}
 	message = AppendQuote(append(message, `"method":`...), method)
 	return append(params.AppendTo(append(message, `,"params":`...)), '}')
-}
-
-// A Reply is the result of a request, or else its JSON-RPC error object.
-type Reply struct {
-	Result jsontext.Value
-	Error  jsontext.Value
-}
-
-// Failure returns the reply that is a JSON-RPC error.
-func Failure(code int64, message string) Reply {
-	object := strconv.AppendInt([]byte(`{"code":`), code, 10)
-	return Reply{Error: append(AppendQuote(append(object, `,"message":`...), message), '}')}
-}
-
-// To returns the response to the request with that id, in parts, so that a large result is never copied.
-func (r Reply) To(id jsontext.Value) [][]byte {
-	if id == nil {
-		id = jsontext.Value("null")
-	}
-	key, value := `,"result":`, r.Result
-	if r.Error != nil {
-		key, value = `,"error":`, r.Error
-	}
-	return [][]byte{append(append([]byte(`{"jsonrpc":"2.0","id":`), id...), key...), value, []byte("}")}
 }

@@ -38,7 +38,7 @@ func (r Reply) Text() (text string, failed bool) {
 		failure, _ := Split(r.Error, 1)
 		return cmp.Or(failure.Text("message"), string(r.Error)), true
 	}
-	result, _ := Split(r.Result, 1)
+	result, _ := r.Members()
 	var blocks []jsontext.Value
 	_ = json.Unmarshal(result.Find("content").Value, &blocks, jsontext.AllowInvalidUTF8(true)) // a result may have none
 	var parts []string

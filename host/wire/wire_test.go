@@ -100,3 +100,19 @@ func FuzzSplit(f *testing.F) {
 		}
 	})
 }
+
+func TestTheMembersOfAReplyFollowItsResult(t *testing.T) {
+	message, err := Parse([]byte(`{"jsonrpc":"2.0","id":1,"result":{"text":"secret"}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	hide := func(result []byte) []byte { return bytes.Replace(result, []byte("secret"), []byte("hidden"), 1) }
+	kept := message.Pass(func(result []byte) []byte { return result })
+	replaced := kept
+	replaced.Result = []byte(`{"text":"latter"}`)
+	for want, reply := range map[string]Reply{"secret": kept, "hidden": message.Pass(hide), "latter": replaced} {
+		if members, err := reply.Members(); err != nil || members.Text("text") != want {
+			t.Errorf("got %s (%v), want %s", members.AppendTo(nil), err, want)
+		}
+	}
+}

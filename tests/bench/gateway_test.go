@@ -163,19 +163,20 @@ func BenchmarkGateway(b *testing.B) {
 	idle := memory(b, w.Host.PID())
 	launch(b, exec.Command(floor, port, server, "1000"), port)
 	targets := []target{overHTTP(b, "floor", "http://127.0.0.1:"+port+"/mcp", ""), overHTTP(b, "wicket", w.URL+"/mcp/bench", token)}
+	targets = append(targets, overModernHTTP(b, "wicket, modern", w.URL+"/mcp/bench", token))
 	if peer := os.Getenv("PEER"); peer != "" {
 		port := freePort(b)
 		launch(b, exec.Command("node", peer, "--stdio", server+" 1000", "--outputTransport", "streamableHttp", "--stateful", "--port", port, "--logLevel", "none"), port)
 		targets = append(targets, overHTTP(b, "supergateway", "http://127.0.0.1:"+port+"/mcp", ""))
 	}
 
-	row, flush := table("", "Floor", "Wicket", "to floor", "supergateway", "to floor")
+	row, flush := table("", "Floor", "Wicket", "to floor", "2026-07-28", "to floor", "supergateway", "to floor")
 	defer flush()
 	var loaded float64
 	for _, l := range loads() {
 		these := targets
 		if len(l.params) > 100_000 {
-			these = targets[:2] // the peer refuses a request over 100 kB
+			these = targets[:3] // the peer refuses a request over 100 kB
 		}
 		p50s, rates := compare(b, l, these...)
 		cells := []any{l.name}

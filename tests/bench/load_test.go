@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"wicket/host/wire"
 )
 
 // A line sends one message and returns the whole reply, which is good until the next.
@@ -23,7 +25,7 @@ type line func(message []byte) ([]byte, error)
 // A target is a gateway with one session open.
 type target struct {
 	name string
-	dial func() line
+	dial func(load) (_ line, params string)
 }
 
 var lastID atomic.Int64
@@ -33,46 +35,62 @@ func request(method, params string) []byte {
 }
 
 const (
-	hello       = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
-	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	hello        = `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`
+	initialized  = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	introduction = `{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{},` +
+		`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"}}`
 )
 
-// overHTTP writes its own requests, since http.Client's goroutines would take a share of the two cores.
-func overHTTP(b *testing.B, name, address, token string) target {
+// post writes its own requests, since http.Client's goroutines would take a share of the two cores.
+// It sends more headers with each, and tells opened of a session that a response names.
+func post(b *testing.B, address, token, more string, opened func(session string)) line {
 	at, _ := url.Parse(address)
 	header := "POST " + at.Path + " HTTP/1.1\r\nHost: " + at.Host + "\r\nAuthorization: Bearer " + token +
-		"\r\nAccept: application/json, text/event-stream\r\nContent-Type: application/json\r\n"
-	var session string
-	dial := func() line {
-		conn, err := net.Dial("tcp", at.Host)
-		must(b, err)
-		b.Cleanup(func() { conn.Close() })
-		in, header := bufio.NewReaderSize(conn, 64<<10), header+session
-		var out, body bytes.Buffer
-		return func(message []byte) ([]byte, error) {
-			out.Reset()
-			fmt.Fprintf(&out, "%sContent-Length: %d\r\n\r\n%s", header, len(message), message)
-			if _, err := conn.Write(out.Bytes()); err != nil {
-				return nil, err
-			}
-			response, err := http.ReadResponse(in, nil)
-			if err != nil {
-				return nil, err
-			}
-			defer response.Body.Close()
-			if id := response.Header.Get("Mcp-Session-Id"); id != "" && session == "" {
-				session = "Mcp-Protocol-Version: 2025-11-25\r\nMcp-Session-Id: " + id + "\r\n"
-			}
-			body.Reset()
-			_, err = body.ReadFrom(response.Body)
-			return body.Bytes(), err
+		"\r\nAccept: application/json, text/event-stream\r\nContent-Type: application/json\r\n" + more
+	conn, err := net.Dial("tcp", at.Host)
+	must(b, err)
+	b.Cleanup(func() { conn.Close() })
+	in := bufio.NewReaderSize(conn, 64<<10)
+	var out, body bytes.Buffer
+	return func(message []byte) ([]byte, error) {
+		out.Reset()
+		fmt.Fprintf(&out, "%sContent-Length: %d\r\n\r\n%s", header, len(message), message)
+		if _, err := conn.Write(out.Bytes()); err != nil {
+			return nil, err
 		}
+		response, err := http.ReadResponse(in, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer response.Body.Close()
+		if id := response.Header.Get("Mcp-Session-Id"); id != "" && opened != nil {
+			opened(id)
+		}
+		body.Reset()
+		_, err = body.ReadFrom(response.Body)
+		return body.Bytes(), err
 	}
-	_, err := dial()(request("initialize", hello))
+}
+
+// overHTTP is a client of the generation with a handshake.
+func overHTTP(b *testing.B, name, address, token string) target {
+	var session string
+	opened := func(id string) { session = "Mcp-Protocol-Version: 2025-11-25\r\nMcp-Session-Id: " + id + "\r\n" }
+	_, err := post(b, address, token, "", opened)(request("initialize", hello))
 	must(b, err)
-	_, err = dial()([]byte(initialized))
+	_, err = post(b, address, token, session, nil)([]byte(initialized))
 	must(b, err)
-	return target{name, dial}
+	return target{name, func(l load) (line, string) { return post(b, address, token, session, nil), l.params }}
+}
+
+// overModernHTTP is a client of the generation with none, in which each request says who sends it.
+func overModernHTTP(b *testing.B, name, address, token string) target {
+	return target{name, func(l load) (line, string) {
+		params, err := wire.Split([]byte(l.params), 1)
+		must(b, err)
+		header := "Mcp-Protocol-Version: 2026-07-28\r\nMcp-Method: " + l.method + "\r\nMcp-Name: " + params.Text("name") + "\r\n"
+		return post(b, address, token, header, nil), string(params.With("_meta", []byte(introduction)).AppendTo(nil))
+	}}
 }
 
 // overStdio is for one caller at a time.
@@ -88,7 +106,7 @@ func overStdio(b *testing.B, name string, to io.Writer, from io.Reader) target {
 	must(b, err)
 	_, err = io.WriteString(to, initialized+"\n")
 	must(b, err)
-	return target{name, func() line { return send }}
+	return target{name, func(l load) (line, string) { return send, l.params }}
 }
 
 // A load is one kind of request, and how to know that it was answered in full.
@@ -105,10 +123,10 @@ func (l load) run(b *testing.B, t target, duration time.Duration) (p50 time.Dura
 	var callers sync.WaitGroup
 	started := time.Now()
 	for i := range times {
-		send := t.dial()
+		send, params := t.dial(l)
 		callers.Go(func() {
 			for len(times[i]) < 5 || time.Since(started) < duration {
-				message := request(l.method, l.params)
+				message := request(l.method, params)
 				sent := time.Now()
 				reply, err := send(message)
 				times[i] = append(times[i], time.Since(sent))

@@ -132,7 +132,7 @@ func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	timings = append(timings, timing{"wicket status", timed(9, func() { w.Command("status").Run().WantOK() })})
 	timings = append(timings, timing{"wicket audit list, with its Argon2", timed(3, func() { w.CLI("audit", "list") })})
 
-	send := overHTTP(b, "wicket", w.URL+"/mcp/s0", token).dial()
+	send, _ := overHTTP(b, "wicket", w.URL+"/mcp/s0", token).dial(load{})
 	var shown, answered []time.Duration
 	for i := range 15 {
 		started, replied := time.Now(), make(chan struct{})
