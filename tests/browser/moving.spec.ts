@@ -75,11 +75,13 @@ test("first run moves Cursor in, with its secret, and Clients moves it out", asy
     await expect(heading(page, "broken")).toBeVisible();
   });
 
+  const { blog: renamed, ...others } = saved();
+  wicket.write(".cursor/mcp.json", { mcpServers: { ...others, renamed } });
   await visit(page, "Clients");
   await button(page, "Undo for Cursor").click();
   await givePassphrase(page);
-  await expect(page.getByText("Cursor has its own settings back.")).toBeVisible();
-  expect(saved()).toEqual(mcpServers);
+  await expect(page.getByText("Cursor has its own settings back.")).toContainText('no longer has the entry "blog"');
+  expect(saved()).toEqual({ wiki: mcpServers.wiki, broken: mcpServers.broken, renamed });
 });
 
 test("first run with no config goes from a server added by hand to an app's first call", async ({ page, wicket }) => {

@@ -1,9 +1,9 @@
 import { Bot, Send } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { indent, members } from "../api/json";
 import { call } from "../api/session";
 import type { Agent } from "../api/types";
 import { useQuery } from "../api/useQuery";
-import { indent, members } from "../console/json";
 import { navigate } from "../shell/route";
 import { ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";

@@ -8,7 +8,7 @@ import { authorize } from "../factor/authorize";
 import { abandon, href, navigate } from "../shell/route";
 import { Unsaved } from "../shell/Unsaved";
 import { Button } from "../ui/Button";
-import { Select } from "../ui/Choice";
+import { named, Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
@@ -93,7 +93,7 @@ export function Editor({ noun, name, fleet, models, identity, onIdentity, ...pro
             <Select
               label="Model"
               value={identity.model}
-              options={modelNames.map((value) => ({ value, label: value }))}
+              options={named(modelNames)}
               onChange={(model) => onIdentity({ model })}
             />
           </div>

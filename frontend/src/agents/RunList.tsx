@@ -7,7 +7,7 @@ import { lengthOf, senderOf, statuses, titleOf } from "./standing";
 /** `all` holds the runs of their delegates too. */
 export function RunList({ label, runs, all }: { label: string; runs: Run[]; all: Run[] }) {
   return (
-    <ul class="card list runs" aria-label={label}>
+    <ul class="card list" aria-label={label}>
       {runs.map((run) => {
         const { Icon, tone } = statuses[run.status];
         const delegates = [...new Set(delegatesOf(run, all))].join(", ");

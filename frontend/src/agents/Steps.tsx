@@ -4,7 +4,7 @@ import { Plus, Trash2 } from "lucide-preact";
 import type { Audience, Tool } from "../api/types";
 import { useQuery } from "../api/useQuery";
 import { Button } from "../ui/Button";
-import { Select } from "../ui/Choice";
+import { named, Select } from "../ui/Choice";
 import { TextField } from "../ui/Field";
 import { Problem } from "../ui/Notice";
 import { Section } from "../ui/Screen";
@@ -114,7 +114,7 @@ function ToolField({
     <Select
       {...field}
       error={aliases && !aliases.includes(field.value) ? "This tool is not in the agent’s reach." : undefined}
-      options={[...new Set([...(aliases ?? []), field.value])].map((value) => ({ value, label: value }))}
+      options={named([...new Set([...(aliases ?? []), field.value])])}
     />
   );
 }

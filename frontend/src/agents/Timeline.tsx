@@ -1,11 +1,11 @@
 import { Bot, Dot, Inbox, Info, type LucideIcon, MessageSquare, UserCheck } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { isJSON } from "../api/json";
 import type { ChatCall, ChatMessage, RunTimeline } from "../api/types";
 import { Values } from "../chat/CallResult";
 import { Markdown } from "../chat/Markdown";
 import { ToolCall } from "../chat/ToolCall";
-import { isJSON } from "../console/json";
 import { ForeignBlock } from "../summary/Foreign";
 import { Button } from "../ui/Button";
 import { moment } from "../ui/format";

@@ -1,7 +1,7 @@
 // An agent between the host's JSON text and its editor. The JSON that the owner wrote stays text throughout.
 
+import { indent, isJSON, items, members } from "../api/json";
 import type { Agent } from "../api/types";
-import { indent, isJSON, items, members } from "../console/json";
 
 export interface StepDraft {
   after: string;

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { reloader } from "./reloader";
 import { aborted, type Input, type Operation, type Result } from "./request";
 import { call, onChange } from "./session";
 import type { Topic } from "./types";
@@ -15,7 +16,7 @@ export interface Query<T> {
 /** The least time between two loads, in milliseconds. */
 const pause = 200;
 
-/** Loads an operation's result, and again when a topic changes. Changes during a load share the next one. */
+/** Loads an operation's result, and again when a topic changes. */
 export function useQuery<Name extends Operation>(
   name: Name,
   input: Input<Name>,
@@ -27,25 +28,15 @@ export function useQuery<Name extends Operation>(
 
   useEffect(() => {
     const controller = new AbortController();
-    let running = false;
-    let stale = false;
-
-    async function load() {
-      stale = true;
-      if (running) return;
-      running = true;
-      while (stale && !controller.signal.aborted) {
-        stale = false;
-        try {
-          setState({ key, data: await call(name, JSON.parse(key), { signal: controller.signal }) });
-        } catch (error) {
-          if (aborted(error)) return;
-          setState(({ data }) => ({ key, data, error: (error as Error).message }));
-        }
-        await new Promise((resolve) => setTimeout(resolve, pause));
+    const load = reloader(controller.signal, async () => {
+      try {
+        setState({ key, data: await call(name, JSON.parse(key), { signal: controller.signal }) });
+      } catch (error) {
+        if (aborted(error)) return;
+        setState(({ data }) => ({ key, data, error: (error as Error).message }));
       }
-      running = false;
-    }
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    });
 
     reload.current = () => {
       setState(({ data }) => ({ data }));

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
+import { indent, isJSON, items, members, stringOf } from "../api/json";
 import type { Row } from "../api/types";
-import { indent, isJSON, items, members, stringOf } from "../console/json";
 import { Block } from "../console/Reply";
 import { ForeignBlock } from "../summary/Foreign";
 import { Rows } from "../summary/Summary";

@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { ChatHeading, Model } from "../api/types";
 import { Foreign } from "../summary/Foreign";
 import { Button } from "../ui/Button";
-import { optionsOf, Select } from "../ui/Choice";
+import { named, optionsOf, Select } from "../ui/Choice";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
@@ -31,7 +31,7 @@ export function Composer({ chat, models, choice, onChoose, onSend, onStop, child
   const draft = drafts.value[chat] ?? "";
   const box = useFocus<HTMLTextAreaElement>();
   const action = useAction();
-  const names = models.map(({ name }) => ({ value: name, label: name }));
+  const names = named(models.map(({ name }) => name));
   const gone = { value: choice.model, label: `${choice.model} (removed)`, disabled: true };
 
   useLayoutEffect(() => {

@@ -5,6 +5,7 @@ import { authorize } from "../factor/authorize";
 import { Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
 import { Field, SecretField } from "../ui/Field";
+import { liveNames } from "../vault/entries";
 import { freeName } from "./names";
 
 interface Props {
@@ -30,6 +31,8 @@ export function ModelDialog({ models, model, onClose }: Props) {
     onInput: (value: string) => setDraft((draft) => ({ ...draft, [part]: value })),
   });
   const name = draft.name.trim() || freeName(draft.id, models);
+  // Its present key may be in the trash, or one field of an entry.
+  const keys = [...new Set([...liveNames(entries), model?.key ?? ""])].filter(Boolean);
 
   function save() {
     if (!model && models.some((other) => other.name === name))
@@ -70,9 +73,7 @@ export function ModelDialog({ models, model, onClose }: Props) {
           options={[
             { value: newEntry, label: "A new key" },
             { value: "", label: "No key" },
-            ...entries
-              .filter(({ name, trashed }) => !trashed || name === draft.key)
-              .map(({ name }) => ({ value: name, label: `${name}, from the vault` })),
+            ...keys.map((key) => ({ value: key, label: `${key}, from the vault` })),
           ]}
           onChange={bind("key").onInput}
         />

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { reloader } from "../api/reloader";
 import { aborted } from "../api/request";
 import { call, onChange } from "../api/session";
 import type { ChatMessage, ChatPage } from "../api/types";
@@ -17,28 +18,18 @@ export function useChat(id: string): Query<ChatPage> {
   useEffect(() => {
     const controller = new AbortController();
     let known: ChatPage | undefined;
-    let loading = false;
-    let stale = false;
-
-    async function load() {
-      stale = true;
-      if (loading) return;
-      loading = true;
-      while (stale && !controller.signal.aborted) {
-        stale = false;
-        const messages = known?.messages ?? [];
-        // A turn changes only its last message, but the turn may have begun with a retry that is still dropping some.
-        const from = Math.max(0, Math.min(retryPlace(messages), messages.length - Number(known?.running ?? 0)));
-        try {
-          const page = await call("chat.show", { id, from }, { signal: controller.signal });
-          known = { ...page, from: 0, messages: [...messages.slice(0, page.from), ...page.messages] };
-          setState({ data: known });
-        } catch (error) {
-          if (!aborted(error)) setState(({ data }) => ({ data, error: (error as Error).message }));
-        }
+    const load = reloader(controller.signal, async () => {
+      const messages = known?.messages ?? [];
+      // A turn changes only its last message, but the turn may have begun with a retry that is still dropping some.
+      const from = Math.max(0, Math.min(retryPlace(messages), messages.length - Number(known?.running ?? 0)));
+      try {
+        const page = await call("chat.show", { id, from }, { signal: controller.signal });
+        known = { ...page, from: 0, messages: [...messages.slice(0, page.from), ...page.messages] };
+        setState({ data: known });
+      } catch (error) {
+        if (!aborted(error)) setState(({ data }) => ({ data, error: (error as Error).message }));
       }
-      loading = false;
-    }
+    });
 
     load();
     const unsubscribe = onChange("chats", load);

@@ -12,13 +12,22 @@ import { useAction } from "../ui/useAction";
 /** The apps whose configs point at Wicket. Draws nothing until there is one. */
 export function Apps() {
   const found = useQuery("import.find", {}, "policy");
-  const [undone, setUndone] = useState<string>();
+  const [undone, setUndone] = useState<{ title: string; notes: string[] }>();
   const configs = found.data?.filter(({ installed }) => installed) ?? [];
   if (configs.length === 0 && !undone) return null;
   return (
     <Section title="Apps" about="Their configs point at Wicket. Undoing that writes their secrets back in plain text.">
       <div class="live" role="status">
-        {undone && <Notice tone="good">{undone} has its own settings back. Restart it to finish.</Notice>}
+        {undone && (
+          <Notice tone={undone.notes.length > 0 ? "warn" : "good"}>
+            {undone.title} has its own settings back. Restart it to finish.
+            {undone.notes.map((note) => (
+              <p key={note}>
+                <Foreign text={note} />
+              </p>
+            ))}
+          </Notice>
+        )}
       </div>
       {configs.length > 0 && (
         <ul class="card list" aria-label="Apps">
@@ -27,8 +36,8 @@ export function Apps() {
               key={app.app}
               app={app}
               paths={configs.filter((config) => config.app === app.app).map(({ path }) => path)}
-              onUndone={() => {
-                setUndone(app.title);
+              onUndone={(notes) => {
+                setUndone({ title: app.title, notes });
                 found.reload();
               }}
             />
@@ -39,9 +48,17 @@ export function Apps() {
   );
 }
 
-function AppItem({ app: { app, title }, paths, onUndone }: { app: App; paths: string[]; onUndone: () => void }) {
+function AppItem({
+  app: { app, title },
+  paths,
+  onUndone,
+}: {
+  app: App;
+  paths: string[];
+  onUndone: (notes: string[]) => void;
+}) {
   const action = useAction();
-  const undo = () => authorize("client.uninstall", { app }).then(onUndone);
+  const undo = () => authorize("client.uninstall", { app }).then(({ notes }) => onUndone(notes));
   return (
     <li class="item">
       <span class="tile">

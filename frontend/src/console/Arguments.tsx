@@ -1,6 +1,7 @@
 import { Play } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { indent, isJSON, stringOf } from "../api/json";
 import { Foreign } from "../summary/Foreign";
 import { spellOut } from "../summary/text";
 import { Button } from "../ui/Button";
@@ -9,7 +10,6 @@ import { Field, TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Notice";
 import { Section } from "../ui/Screen";
-import { indent, isJSON, stringOf } from "./json";
 import { argumentsOf, faultOf, firstValues, type Parameter, parametersOf, valuesOf } from "./schema";
 
 const modes = { form: "Form", json: "JSON" };

@@ -1,9 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
+import { indent, items, members, stringOf } from "../api/json";
 import type { ToolReply } from "../api/types";
 import { Foreign, ForeignBlock } from "../summary/Foreign";
 import { Badge } from "../ui/Notice";
 import { Section } from "../ui/Screen";
-import { indent, items, members, stringOf } from "./json";
 
 // SVG is left out: it is a document, and can hold far more than a picture.
 const raster = /^image\/(png|jpeg|gif|webp|avif|bmp)$/;

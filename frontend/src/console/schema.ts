@@ -1,6 +1,6 @@
 // Between a tool's input schema, what is typed into its form, and its arguments.
 
-import { indent, isJSON, items, members, stringOf } from "./json";
+import { indent, isJSON, items, members, stringOf } from "../api/json";
 
 export interface Parameter {
   name: string;

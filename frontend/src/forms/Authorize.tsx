@@ -5,8 +5,9 @@ import { useQuery } from "../api/useQuery";
 import { authorize } from "../factor/authorize";
 import { CodeField } from "../factor/CodeField";
 import { ClientField } from "../grants/fields";
-import { Checkbox, optionsOf, Select } from "../ui/Choice";
+import { Checkbox, named, optionsOf, Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
+import { liveNames } from "../vault/entries";
 import { Control } from "./Control";
 
 /** By hours. */
@@ -35,7 +36,7 @@ export function Authorize({ clients, operations, onClose }: Props) {
 
   const { name, preflight, inputs, risk } = operation;
   const textOf = (input: FormInput) => typed.get(input.name) ?? input.value;
-  const entries = vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name }));
+  const entries = named(liveNames(vault));
 
   async function submit() {
     const given = (secret: boolean) =>

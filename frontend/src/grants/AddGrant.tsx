@@ -1,12 +1,12 @@
 import { Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { isJSON } from "../api/json";
 import type { Client, Constraint } from "../api/types";
 import { useQuery } from "../api/useQuery";
-import { isJSON } from "../console/json";
 import { authorize } from "../factor/authorize";
 import { levelOf } from "../servers/policy";
 import { Button } from "../ui/Button";
-import { optionsOf, Select } from "../ui/Choice";
+import { named, optionsOf, Select } from "../ui/Choice";
 import { FormDialog } from "../ui/Dialog";
 import { Field } from "../ui/Field";
 import { Empty, Loaded } from "../ui/Screen";
@@ -73,7 +73,7 @@ export function AddGrant({ clients, onClose }: { clients: Client[]; onClose: () 
                 <Select
                   label="Server"
                   value={server}
-                  options={servers.map((value) => ({ value, label: value }))}
+                  options={named(servers)}
                   onChange={(server) => setDraft({ ...draft, server, tools: [] })}
                 />
                 <LimitFields value={draft} onChange={setDraft} />

@@ -1,7 +1,7 @@
 import type { Client, Constraint, Limits } from "../api/types";
 import { useT } from "../language/translate";
 import { Foreign } from "../summary/Foreign";
-import { Checkbox, Select } from "../ui/Choice";
+import { Checkbox, named, Select } from "../ui/Choice";
 
 const durations = [
   [600, "10 minutes"],
@@ -37,7 +37,7 @@ export function LimitFields<T extends Limits>({ value, onChange }: { value: T; o
 }
 
 export function ClientField(props: { clients: Client[]; value: string; onChange: (client: string) => void }) {
-  const options = props.clients.map(({ name }) => ({ value: name, label: name }));
+  const options = named(props.clients.map(({ name }) => name));
   return <Select label="Client" value={props.value} options={options} onChange={props.onChange} />;
 }
 

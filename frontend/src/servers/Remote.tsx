@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Entry, Server } from "../api/types";
-import { optionsOf, Select } from "../ui/Choice";
+import { named, optionsOf, Select } from "../ui/Choice";
 import { Field } from "../ui/Field";
+import { liveNames } from "../vault/entries";
 import { environment, type Variable, Variables } from "./Variables";
 
 export const transports: Record<Server["transport"], string> = {
@@ -20,7 +21,7 @@ export function useRemote(vault: Entry[]) {
     value: client[key],
     onInput: (value: string) => setClient({ ...client, [key]: value }),
   });
-  const entries = vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name }));
+  const entries = named(liveNames(vault));
 
   const fields = (
     <>

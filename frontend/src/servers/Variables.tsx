@@ -1,8 +1,9 @@
 import { KeyRound, Plus, X } from "lucide-preact";
 import type { Entry } from "../api/types";
 import { Button } from "../ui/Button";
-import { Select } from "../ui/Choice";
+import { named, Select } from "../ui/Choice";
 import { Field, SecretField } from "../ui/Field";
+import { liveNames } from "../vault/entries";
 
 /** A variable in a server's environment, or a header of its requests, as it is being typed. */
 export interface Variable {
@@ -46,10 +47,7 @@ interface Props {
 }
 
 export function Variables({ noun, variables, vault, onChange }: Props) {
-  const sources = [
-    { value: "", label: "A new entry" },
-    ...vault.filter(({ trashed }) => !trashed).map(({ name }) => ({ value: name, label: name })),
-  ];
+  const sources = [{ value: "", label: "A new entry" }, ...named(liveNames(vault))];
 
   function add(secret: boolean) {
     const id = (variables.at(-1)?.id ?? 0) + 1;

@@ -22,6 +22,11 @@ export function optionsOf<T extends string>(labels: Record<T, string>): Option<T
   return (Object.keys(labels) as T[]).map((value) => ({ value, label: labels[value] }));
 }
 
+/** Options that are shown as they are. */
+export function named(names: string[]): Option<string>[] {
+  return names.map((name) => ({ value: name, label: name }));
+}
+
 /** A drop-down list. It is disabled when there is nothing else to choose. */
 export function Select<T extends string>({ label, value, options, hint, error, onChange }: SelectProps<T>) {
   const id = useId();

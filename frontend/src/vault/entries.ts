@@ -17,3 +17,8 @@ export function matching(entries: Entry[], search: string): Entry[] {
     return words.every((word) => text.includes(word));
   });
 }
+
+/** The names of the entries that are not in the trash. */
+export function liveNames(vault: Entry[]): string[] {
+  return vault.filter(({ trashed }) => !trashed).map(({ name }) => name);
+}

@@ -22,7 +22,7 @@ export function OfferBar({ server, offer }: { server: string; offer: Offer }) {
   const verb = links === 0 ? "Save" : links === offer.items.length ? "Open" : "Open and save";
 
   return (
-    <section class="view-offer stack tight" aria-label={`Request from the view of ${server}`} aria-live="polite">
+    <section class="stack tight" aria-label={`Request from the view of ${server}`} aria-live="polite">
       {offer.items.map((item, i) =>
         "url" in item ? (
           <div key={i}>

@@ -62,5 +62,5 @@ export interface MovingOperations {
   "client.preview": [{ app: string }, Installed];
   /** Points an app's config at Wicket, for the servers that are reviewed and connect. */
   "client.install": [{ app: string }, Installed];
-  "client.uninstall": [{ app: string }, { files: string[] }];
+  "client.uninstall": [{ app: string }, { files: string[]; notes: string[] }];
 }
