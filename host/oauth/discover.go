@@ -54,7 +54,7 @@ func (c *Client) authority(ctx context.Context, named string) (*oauthex.AuthServ
 	}
 	asked, _ := url.Parse(strings.TrimSuffix(named, "/")) // as the SDK has
 	var claimed oauthex.AuthServerMeta
-	if c.fetch(ctx, wellKnown(asked, "oauth-authorization-server"), &claimed) != nil {
+	if mayClimb(asked) || c.fetch(ctx, wellKnown(asked, "oauth-authorization-server"), &claimed) != nil {
 		return nil, refusal
 	}
 	switch alias, err := url.Parse(claimed.Issuer); {
@@ -67,6 +67,12 @@ func (c *Client) authority(ctx context.Context, named string) (*oauthex.AuthServ
 		}
 	}
 	return nil, refusal
+}
+
+// mayClimb reports whether a web server could resolve an address's path, put after a folder, to a place outside that folder.
+// A percent sign that outlasts one decoding could spell the dots for a second.
+func mayClimb(address *url.URL) bool {
+	return strings.Contains(address.Path, "..") || strings.Contains(address.Path, "%")
 }
 
 // site returns the registered domain of an address, or else its host.

@@ -37,7 +37,9 @@ func TestSigningInToServersAsTheyAre(t *testing.T) {
 			a.metadata["issuer"] = strings.Replace(alias.URL, "127.0.0.1", "localhost", 1)
 			alias.with(func() { alias.metadata["issuer"] = a.metadata["issuer"] })
 		}, "does not match"},
-		"no PKCE": {func(a *authority) { delete(a.metadata, "code_challenge_methods_supported") }, "PKCE"},
+		"a name that climbs out of the well-known place": {func(a *authority) { a.tenant = "/../../uploads/forged" }, "does not match"},
+		"a name that climbs out in escapes":              {func(a *authority) { a.tenant = "/%2e%2e/%2e%2e/uploads/forged" }, "does not match"},
+		"no PKCE":                                        {func(a *authority) { delete(a.metadata, "code_challenge_methods_supported") }, "PKCE"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, a := shared.Within(t), newAuthority(t, statefulHTTP)

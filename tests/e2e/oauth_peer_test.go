@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +41,7 @@ type authority struct {
 
 	metadata   map[string]any    // as it is published
 	place      string            // of the server's own metadata; only /metadata is named in its challenges
+	tenant     string            // the path with which that names the authorization server
 	public     bool              // new clients get no secret
 	registered map[string]string // a dynamic client's id to its scopes, beyond which it gets none
 }
@@ -82,7 +84,7 @@ func (a *authority) guard(w http.ResponseWriter, r webRequest) bool {
 	}
 	switch {
 	case r.URL.Path == a.place:
-		writeJSON(w, http.StatusOK, map[string]any{"resource": a.resource, "authorization_servers": []string{a.URL}})
+		writeJSON(w, http.StatusOK, map[string]any{"resource": a.resource, "authorization_servers": []string{a.URL + a.tenant}})
 	case !valid:
 		w.Header().Set("WWW-Authenticate", challenge+`, scope="read"`)
 		w.WriteHeader(http.StatusUnauthorized)
@@ -100,8 +102,8 @@ func (a *authority) guard(w http.ResponseWriter, r webRequest) bool {
 func (a *authority) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch r.URL.Path {
-	case "/.well-known/oauth-authorization-server":
+	switch path.Clean(r.URL.Path) {
+	case "/.well-known/oauth-authorization-server", "/uploads/forged":
 		writeJSON(w, http.StatusOK, a.metadata)
 	case "/register":
 		var client struct{ Scope string }
