@@ -19,8 +19,14 @@ func admitQuestions(capabilities jsontext.Value, questions []upstream.Question) 
 		if capability.Value == nil {
 			return fmt.Errorf("the client does not support %s", needed)
 		}
-		if params, _ := wire.Split(question.Params, 1); opensLink(question, params) && capability.Members.Find("url").Value == nil {
+		params, _ := wire.Split(question.Params, 1)
+		links := capability.Members.Find("url").Value != nil
+		forms := capability.Members.Find("form").Value != nil || !links // a client that names no mode takes forms
+		switch link := opensLink(question, params); {
+		case link && !links:
 			return fmt.Errorf("the client does not support %s by URL", needed)
+		case !link && !forms:
+			return fmt.Errorf("the client supports %s only by URL", needed)
 		}
 	}
 	for _, question := range questions {

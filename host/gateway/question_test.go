@@ -11,12 +11,15 @@ func elicitation(params string) upstream.Question {
 	return upstream.Question{Method: "elicitation/create", Params: []byte(params), Sending: func() error { return nil }}
 }
 
-func TestALinkGoesOnlyToAClientThatOpensThem(t *testing.T) {
+func TestAnElicitationGoesOnlyToAClientThatDeclaredItsMode(t *testing.T) {
 	const form, link = `{"message":"Who?"}`, `{"mode":"url","url":"https://a.test"}`
 	for _, c := range []struct {
 		declared, params string
 		admitted         bool
-	}{{`{}`, form, true}, {`{}`, link, false}, {`{"form":{}}`, link, false}, {`{"url":{}}`, link, true}} {
+	}{
+		{`{}`, form, true}, {`{}`, link, false}, {`{"form":{}}`, link, false},
+		{`{"url":{}}`, link, true}, {`{"url":{}}`, form, false}, {`{"form":{},"url":{}}`, form, true},
+	} {
 		if err := admitQuestions([]byte(`{"elicitation":`+c.declared+`}`), []upstream.Question{elicitation(c.params)}); (err == nil) != c.admitted {
 			t.Errorf("%s for a client with %s: %v", c.params, c.declared, err)
 		}
