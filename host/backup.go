@@ -21,6 +21,7 @@ type Backup struct {
 }
 
 // Backup writes the whole database to an encrypted file, and returns that file's full path.
+// With a damaged archive it still does, but returns an error, and replaces no file, which may be the last sound copy.
 func (o Owner) Backup(in Backup) (string, error) {
 	path, err := o.destination("backup", in.Path, in.Replace)
 	if err != nil {
@@ -35,10 +36,20 @@ func (o Owner) Backup(in Backup) (string, error) {
 		return "", err
 	}
 	o.entries.SaveUses()
-	if err := writeWhole(path, in.Replace, o.vault.Backup); err != nil {
+	damage, err := o.vault.Damaged(o.shelves()...)
+	if err == nil {
+		err = writeWhole(path, in.Replace && damage == nil, o.vault.Backup)
+	}
+	if damage != nil && errors.Is(err, fs.ErrExist) {
+		return "", fmt.Errorf("%s is left as it is, so back up to a new file: %w", path, damage)
+	} else if err != nil {
 		return "", fmt.Errorf("cannot back up to %s: %w", path, err)
 	}
-	return path, o.apply(func() (change, error) { return change{name: "backup", summary: summary, proved: proved}, nil })
+	err = o.apply(func() (change, error) { return change{name: "backup", summary: summary, proved: proved}, nil })
+	if err == nil && damage != nil {
+		err = fmt.Errorf("the backup at %s is made and holds every entry, but %w", path, damage)
+	}
+	return path, err
 }
 
 // Restore gives a home with no vault the one in a backup file.

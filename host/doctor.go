@@ -116,7 +116,7 @@ func (o Owner) examineHost() []Finding {
 
 func (o Owner) examineLog() []Finding {
 	f := findings{subject: "log"}
-	if count, err := o.vault.Verify(); err != nil {
+	if count, err := o.vault.Verify(o.shelves()...); err != nil {
 		f.failed(err, "keep a copy of the home as it is, and go back to a backup")
 	} else {
 		f.fine("the chain is whole, up to record %d", count)

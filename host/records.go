@@ -89,7 +89,7 @@ func (o Owner) VerifyRecords(in Verification) (Verified, error) {
 	if in.Checkpoint != nil && (json.Unmarshal([]byte(*in.Checkpoint), &checkpoint) != nil || checkpoint.MAC == "") {
 		return Verified{}, errors.New("that is not a checkpoint; take one with `wicket audit checkpoint`")
 	}
-	n, err := o.vault.Verify()
+	n, err := o.vault.Verify(o.shelves()...)
 	if err == nil && in.Checkpoint != nil {
 		err = o.vault.Continues(checkpoint)
 	}

@@ -9,15 +9,25 @@ type Archive[T any] struct {
 	vault *Vault
 	kind  string
 	shelf []byte
+	name  string // in errors
 }
 
 // NewArchive returns the archive of one kind. The kind and T's JSON form are part of the stored format.
 func NewArchive[T any](v *Vault, kind string) Archive[T] {
-	return Archive[T]{v, kind, v.itemID("archive", kind)}
+	return Archive[T]{v, kind, v.itemID("archive", kind), kind}
 }
 
-func (a Archive[T]) place(id []byte) []byte {
-	return []byte(rowName("archive", string(a.shelf)+string(id)))
+// Called returns the archive with the name by which the owner hears of damage to it.
+func (a Archive[T]) Called(name string) Archive[T] {
+	a.name = name
+	return a
+}
+
+// Shelf returns where the archive is kept.
+func (a Archive[T]) Shelf() Shelf { return Shelf{a.name, string(a.shelf)} }
+
+func archivePlace(shelf, id []byte) []byte {
+	return []byte(rowName("archive", string(shelf)+string(id)))
 }
 
 // Put returns the change that stores value under name. One that is replaced keeps its place in the order.
@@ -26,7 +36,7 @@ func (a Archive[T]) Put(name string, value T) Change {
 	encoded, err := encode(a.kind, name, value)
 	return Change{
 		query: "INSERT INTO archive (shelf, id, sealed) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sealed = excluded.sealed",
-		args:  []any{a.shelf, id, a.vault.sealer.seal(encoded, a.place(id))}, err: err, shelf: a.shelf, id: id,
+		args:  []any{a.shelf, id, a.vault.sealer.seal(encoded, archivePlace(a.shelf, id))}, err: err, shelf: a.shelf, id: id,
 	}
 }
 
@@ -51,20 +61,32 @@ func (a Archive[T]) Get(name string) (value T, found bool, err error) {
 }
 
 // All returns every value, oldest first.
-func (a Archive[T]) All() ([]T, error) { return a.read(true, "ORDER BY seq") }
+func (a Archive[T]) All() ([]T, error) { return a.read(checkSum, "ORDER BY seq") }
+
+// Salvage is All for an archive that may be damaged. It returns the values that can be read, which may be out of date.
+func (a Archive[T]) Salvage() ([]T, error) { return a.read(checkNothing, "ORDER BY seq") }
 
 // Latest returns the newest values, newest first.
 func (a Archive[T]) Latest(count int) ([]T, error) { return a.some("ORDER BY seq DESC LIMIT ?", count) }
 
 func (a Archive[T]) some(clause string, args ...any) ([]T, error) {
-	if err := a.vault.checkShelf(a.shelf, false); err != nil {
+	if err := a.vault.checkShelf(a.Shelf(), false); err != nil {
 		return nil, err
 	}
-	return a.read(false, clause, args...)
+	return a.read(checkRows, clause, args...)
 }
 
-// read returns the values that a clause selects. If that is the whole shelf, it checks them against its sum.
-func (a Archive[T]) read(whole bool, clause string, args ...any) (values []T, err error) {
+// A rigour is how much damage makes a read fail.
+type rigour int
+
+const (
+	checkNothing rigour = iota
+	checkRows           // that each can be read
+	checkSum            // and that they are the whole shelf
+)
+
+// read returns the values that a clause selects.
+func (a Archive[T]) read(check rigour, clause string, args ...any) (values []T, err error) {
 	a.vault.db.mu.Lock()
 	defer a.vault.db.mu.Unlock()
 	if a.vault.closed {
@@ -78,16 +100,17 @@ func (a Archive[T]) read(whole bool, clause string, args ...any) (values []T, er
 			return err
 		}
 		var value T
-		plain, err := a.vault.sealer.open(sealed, a.place(id))
-		if err != nil || decode(plain, &value) != nil {
-			return tampered("an archived item is unreadable")
+		plain, err := a.vault.sealer.open(sealed, archivePlace(a.shelf, id))
+		if err == nil && decode(plain, &value) == nil {
+			found.flip(a.vault.rowMAC(seq, a.shelf, id, sealed))
+			values = append(values, value)
+		} else if check != checkNothing {
+			return Damage{a.Shelf()}
 		}
-		found.flip(a.vault.rowMAC(seq, a.shelf, id, sealed))
-		values = append(values, value)
 		return nil
 	})
-	if err == nil && whole && found != a.vault.sumOf(a.shelf) {
-		return nil, errShelf()
+	if err == nil && check == checkSum && found != a.vault.sumOf(a.shelf) {
+		return nil, Damage{a.Shelf()}
 	}
 	return values, err
 }

@@ -94,7 +94,8 @@ func newDraft(database string) (draft *os.File, discard func(), err error) {
 	return draft, discard, err
 }
 
-// inspect checks the head and the whole chain of the database at path, and then runs use.
+// inspect checks the head and the whole chain of the database at path, and then runs use. Damage to the archive
+// goes along with its sums, and is found as before: it must not keep the entries from being saved.
 func inspect(path string, key Key, use func(*Vault) error) (err error) {
 	db, err := Open(path)
 	if err != nil {
@@ -105,7 +106,7 @@ func inspect(path string, key Key, use func(*Vault) error) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := v.Verify(); err != nil {
+	if _, err := v.verifyChain(); err != nil {
 		return err
 	}
 	return use(v)

@@ -68,3 +68,21 @@ func TestBackupsAreStreamedAndTheirChainIsChecked(t *testing.T) {
 		t.Errorf("restoring: %v, leaving %v", err, left)
 	}
 }
+
+func TestABackupOfTheFirstFormatIsRestored(t *testing.T) {
+	const passphrase = "correct horse battery staple"
+	folder, plain := t.TempDir(), must(os.ReadFile("../tests/trust/testdata/format-1/wicket.db"))
+	check(t, os.WriteFile(filepath.Join(folder, "old"), plain, 0o600))
+	old := must(Open(filepath.Join(folder, "old")))
+	defer old.Close()
+	slot := must(old.Slot(Passphrase))
+	key := must(slot.Open(passphrase))
+	backup := must(age.EncryptReader(bytes.NewReader(plain), recipient{key, []Slot{slot}}))
+	check(t, Restore(filepath.Join(folder, "new"), backup, Opener{Passphrase, func() (string, error) { return passphrase, nil }}, func(*Vault) error { return nil }))
+	db := must(Open(filepath.Join(folder, "new")))
+	defer db.Close()
+	v := must(db.Unlock(key))
+	if must(v.Verify()) < blockSize || len(must(NewArchive[any](v, "chat").All())) != 1 {
+		t.Error("it has lost its records or its chat")
+	}
+}

@@ -23,6 +23,7 @@ type Change struct {
 	err    error
 
 	shelf, id []byte // of one to an archive; with no id, it is to the whole shelf
+	mends     bool   // it has no query: see [Shelf.Mend]
 }
 
 // public marks a change that replaces nothing private.

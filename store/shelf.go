@@ -60,27 +60,31 @@ func (v *Vault) run(changes []Change) ([]Change, error) {
 			return nil, err
 		}
 	}
+	changes = slices.Clip(changes)
 	for shelf, s := range sums {
 		c := v.putSum([]byte(shelf), *s)
 		if err := v.runOne(c, nil); err != nil {
 			return nil, err
 		}
-		changes = append(slices.Clip(changes), c)
+		changes = append(changes, c)
 	}
 	return changes, nil
 }
 
-func (v *Vault) runOne(c Change, s *sum) error {
+func (v *Vault) runOne(c Change, s *sum) (err error) {
 	switch {
 	case c.err != nil:
 		return c.err
 	case s == nil:
 		return v.db.exec(c.query, c.args...)
+	case c.mends:
+		*s, err = v.mend(c.shelf)
+		return err
 	case c.id == nil: // it clears the shelf, and any damage with it
 		*s = sum{}
 		return v.db.exec(c.query, c.args...)
 	}
-	_, err := v.addRows(s, c.shelf, "AND id = ?", c.id)
+	_, err = v.addRows(s, c.shelf, "AND id = ?", c.id)
 	if err == nil {
 		err = v.db.exec(c.query, c.args...)
 	}
@@ -102,22 +106,18 @@ func (v *Vault) measure(shelf []byte) (s sum, err error) {
 	return s, err
 }
 
-func errShelf() error {
-	return tampered("an archived chat, run, form id or last use was edited, added, deleted or put back")
-}
-
 // checkShelf compares a shelf with its sum, unless that has been done since unlocking and again is false.
-func (v *Vault) checkShelf(shelf []byte, again bool) error {
+func (v *Vault) checkShelf(shelf Shelf, again bool) error {
 	v.shelving.Lock()
 	defer v.shelving.Unlock()
-	if v.checked[string(shelf)] && !again {
+	if v.checked[shelf.id] && !again {
 		return nil
 	}
-	s, err := v.measure(shelf)
-	if err == nil && s != v.sumOf(shelf) {
-		err = errShelf()
+	s, err := v.measure([]byte(shelf.id))
+	if err == nil && s != v.sumOf([]byte(shelf.id)) {
+		err = Damage{shelf}
 	}
-	v.checked[string(shelf)] = err == nil
+	v.checked[shelf.id] = err == nil
 	return err
 }
 
@@ -139,12 +139,4 @@ func (v *Vault) shelves() (all [][]byte, err error) {
 	}
 	slices.SortFunc(all, bytes.Compare)
 	return slices.CompactFunc(all, bytes.Equal), err
-}
-
-func (v *Vault) verifyArchive() error {
-	shelves, err := v.shelves()
-	for i := 0; err == nil && i < len(shelves); i++ {
-		err = v.checkShelf(shelves[i], true)
-	}
-	return err
 }

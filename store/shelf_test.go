@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 )
@@ -73,4 +74,28 @@ func TestUnlockingNeedsNoArchive(t *testing.T) {
 	v := shelved(t)
 	must(v.db.sql.Exec("DROP TABLE archive"))
 	must(v.db.Unlock(v.key))
+}
+
+func TestMendingKeepsEveryReadableRow(t *testing.T) {
+	for edit, want := range map[string]string{
+		"UPDATE archive SET sealed = x'00' WHERE seq = 1":         "[b]",
+		"DELETE FROM archive WHERE seq = 2":                       "[new]",
+		"UPDATE archive SET shelf = x'' WHERE seq = 2":            "[new]",
+		"REPLACE INTO archive SELECT * FROM before WHERE seq = 1": "[old b]",
+	} {
+		v := shelved(t)
+		must(v.db.sql.Exec(edit))
+		ids := NewArchive[string](v, "ids").Called("the ids")
+		damage := must(v.Damaged(ids.Shelf()))
+		if !slices.Contains(damage.Names(), "the ids") {
+			t.Errorf("%s: the damage is to %q", edit, damage.Names())
+		}
+		for _, shelf := range damage {
+			check(t, v.Commit(nil, shelf.Mend()))
+		}
+		if got := fmt.Sprint(must(ids.All())); got != want {
+			t.Errorf("%s: mending leaves %s", edit, got)
+		}
+		must(must(v.db.Unlock(v.key)).Verify())
+	}
 }

@@ -7,7 +7,8 @@ const (
 	summed     = 2 // the first format whose archive has sums
 )
 
-// upgrade gives an older archive its sums, taking its rows as they stand. The vault is not shared yet.
+// upgrade gives an older archive its sums, taking its rows as they stand. One that is unreadable is left out,
+// so that it shows as damage. The vault is not shared yet.
 func (v *Vault) upgrade() error {
 	formats, err := Load[int64](v, formatItem)
 	if err != nil {
@@ -22,7 +23,9 @@ func (v *Vault) upgrade() error {
 	}
 	changes := []Change{formats.Put(formatItem, summed)}
 	for _, shelf := range shelves {
-		s, err := v.measure(shelf)
+		v.db.mu.Lock()
+		s, _, err := v.sift(shelf)
+		v.db.mu.Unlock()
 		if err != nil {
 			return err
 		}

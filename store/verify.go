@@ -13,16 +13,26 @@ import (
 )
 
 // Verify checks the whole chain up to the head, with its marks, and then the archive. It returns the number of records.
-// It reads a block at a time, so that calls go on meanwhile.
-func (v *Vault) Verify() (int64, error) {
+// Its error names a damaged shelf that is among the known.
+func (v *Vault) Verify(known ...Shelf) (int64, error) {
+	records, err := v.verifyChain()
+	if err != nil {
+		return records, err
+	}
+	damage, err := v.Damaged(known...)
+	if damage != nil {
+		return records, damage
+	}
+	return records, err
+}
+
+// verifyChain reads a block at a time, so that calls go on meanwhile.
+func (v *Vault) verifyChain() (int64, error) {
 	var at head
 	lines := make([]line, 0, blockSize)
 	for {
-		done, err := v.verifyBlock(&at, lines)
-		if err != nil {
+		if done, err := v.verifyBlock(&at, lines); done || err != nil {
 			return at.seq, err
-		} else if done {
-			return at.seq, v.verifyArchive()
 		}
 	}
 }

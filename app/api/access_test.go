@@ -116,6 +116,7 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(withPIN, "entry.codes", nil)
 	try(withPIN, "run.open", `{"program":"true","secrets":{"KEY":"key"}}`)
 	try(withPIN, "backup", `{"path":"~/backup"}`)
+	try(withPIN, "repair", nil)
 	keyring.MockInit() // so that the developer's own keychain is left alone
 	try(withPassphrase, "keychain.on", nil)
 	try(session, "keychain.get", nil)

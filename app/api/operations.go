@@ -153,6 +153,7 @@ var operations = map[string]operation{
 
 	"run.open":     ask(host.Owner.OpenCommand),
 	"backup":       ask(host.Owner.Backup),
+	"repair":       ask(host.Owner.Repair),
 	"keychain.get": look(host.Owner.Keychain),
 	"keychain.on":  do(host.Owner.UseKeychain),
 	"keychain.off": do(host.Owner.LeaveKeychain),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,18 @@ func (c *cli) backupCommand() *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&replace, "replace", false, "replace FILE if it exists")
 	return cmd
+}
+
+func (c *cli) repairCommand() *cobra.Command {
+	return command("repair", "Keep what can still be read of damaged chats, runs and form ids", 0, func([]string) error {
+		mended, err := fetch[[]string](c, "repair", nil)
+		if err != nil {
+			return err
+		} else if len(mended) == 0 {
+			return c.report(mended, "No chat, run or form id is damaged. To check the log, run `wicket audit verify`.")
+		}
+		return c.report(mended, "Repaired %s.", strings.Join(mended, ", and "))
+	})
 }
 
 func (c *cli) restoreCommand() *cobra.Command {

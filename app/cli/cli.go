@@ -100,7 +100,7 @@ func (c *cli) root() *cobra.Command {
 		}
 	}
 	section("Run", c.demoCommand(), c.initCommand(), c.serveCommand(), c.statusCommand(), c.unlockCommand(), c.lockCommand(), c.stopCommand(), c.doctorCommand(),
-		c.backupCommand(), c.restoreCommand())
+		c.backupCommand(), c.restoreCommand(), c.repairCommand())
 	section("Set up", c.importCommand(), c.secretCommands(), c.serverCommands(), c.toolCommands(), c.poolCommands(), c.clientCommands(), c.connectCommand(),
 		c.modelCommands())
 	section("Call, confirm and look back", c.callCommand(), c.chatCommand(), c.runCommand(), c.watchCommand(), c.pendingCommand(), c.approveCommand(), c.declineCommand(),

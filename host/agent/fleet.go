@@ -50,7 +50,8 @@ type Fleet struct {
 func LoadFleet(life context.Context, vault *store.Vault, options FleetOptions) (*Fleet, error) {
 	f := &Fleet{
 		FleetOptions: options, life: life, vault: vault, wake: make(chan struct{}, 1), live: map[string]*live{},
-		finished: store.NewArchive[Run](vault, "run"), summaries: store.NewArchive[Summary](vault, "run summary"),
+		finished:  store.NewArchive[Run](vault, "run").Called("the ended runs"),
+		summaries: store.NewArchive[Summary](vault, "run summary").Called("the list of ended runs"),
 	}
 	var errs [5]error
 	f.Agents, errs[0] = loadAgents(vault)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -55,7 +56,7 @@ type Chats struct {
 // NewChats returns the chats of a vault. Every turn ends with life.
 func NewChats(life context.Context, vault *store.Vault, options ChatOptions) *Chats {
 	return &Chats{
-		ChatOptions: options, life: life, vault: vault, headings: store.NewArchive[Heading](vault, "chat"),
+		ChatOptions: options, life: life, vault: vault, headings: store.NewArchive[Heading](vault, "chat").Called("the list of chats"),
 		open: map[string]*Chat{}, words: map[string]indexed{},
 	}
 }
@@ -68,8 +69,9 @@ func (cs *Chats) Wait() {
 	cs.busy.Wait()
 }
 
-func (cs *Chats) messagesOf(id string) store.Archive[Message] {
-	return store.NewArchive[Message](cs.vault, "chat "+id)
+func (cs *Chats) messagesOf(heading Heading) store.Archive[Message] {
+	id := heading.ID
+	return store.NewArchive[Message](cs.vault, "chat "+id).Called(fmt.Sprintf("the chat %.60q", heading.Title))
 }
 
 // New returns a chat that is stored with its first message.
@@ -90,7 +92,7 @@ func (cs *Chats) Open(id string) (*Chat, error) {
 	if err != nil || !found {
 		return nil, cmp.Or(err, errors.New("there is no such chat; it may have been deleted"))
 	}
-	messages, err := cs.messagesOf(id).All()
+	messages, err := cs.messagesOf(heading).All()
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func (cs *Chats) hold(heading Heading, messages []Message) (*Chat, error) {
 		// The message before may have been settled only in memory.
 		for i := max(0, at-1); i <= at; i++ {
 			if i == at || messages[at].Role != Assistant {
-				changes = append(changes, cs.messagesOf(heading.ID).Put(strconv.Itoa(i), messages[i]))
+				changes = append(changes, cs.messagesOf(heading).Put(strconv.Itoa(i), messages[i]))
 			}
 		}
 		return append(changes, c.touch())
@@ -131,7 +133,7 @@ func (c *Chat) touch() store.Change {
 }
 
 func (c *Chat) truncate(end int) error {
-	messages, archive := c.all(), c.chats.messagesOf(c.Page(0).ID)
+	messages, archive := c.all(), c.chats.messagesOf(c.Page(0).Heading)
 	changes := []store.Change{archive.Put(strconv.Itoa(end-1), messages[end-1]), c.touch()}
 	for i := end; i < len(messages); i++ {
 		changes = append(changes, archive.Delete(strconv.Itoa(i)))
@@ -155,6 +157,13 @@ func (c *Chat) Set(to Heading) error {
 
 // Delete destroys a chat.
 func (cs *Chats) Delete(id string) error {
+	cs.drop(id)
+	defer cs.Changed()
+	return cs.vault.Commit(nil, cs.headings.Delete(id), cs.messagesOf(Heading{ID: id}).Clear())
+}
+
+// drop stops a chat, and forgets what memory has of it.
+func (cs *Chats) drop(id string) {
 	cs.mu.Lock()
 	c := cs.open[id]
 	delete(cs.open, id)
@@ -163,6 +172,4 @@ func (cs *Chats) Delete(id string) error {
 	if c != nil {
 		c.Stop()
 	}
-	defer cs.Changed()
-	return cs.vault.Commit(nil, cs.headings.Delete(id), cs.messagesOf(id).Clear())
 }

@@ -42,10 +42,14 @@ func (f *Fleet) start(ctx context.Context, s Summary, task Message, changes ...s
 	if run, cutShort := f.underWay.Get(s.ID); cutShort {
 		return f.launch(ctx, run), nil
 	}
-	if _, ended, err := f.summaries.Get(s.ID); err != nil { // which are far less to check than the runs
+	if summary, ended, err := f.summaries.Get(s.ID); err != nil { // which are far less to check than the runs
 		return nil, err
 	} else if ended {
-		run, _, err := f.finished.Get(s.ID)
+		run, found, err := f.finished.Get(s.ID)
+		if !found {
+			run.Summary = summary
+			run.end(&ending{Failure, gate.CodeUnknown, "it has ended, but its result was damaged and is lost"})
+		}
 		return over(run), err
 	}
 	switch why := f.barred(s); {

@@ -39,7 +39,7 @@ func (cs *Chats) textOf(heading Heading) (string, error) {
 	if known.at.Equal(heading.Updated) {
 		return known.text, nil
 	}
-	messages, err := cs.messagesOf(heading.ID).All()
+	messages, err := cs.messagesOf(heading).All()
 	if err != nil {
 		return "", err
 	}

@@ -29,13 +29,19 @@ type usage struct {
 }
 
 func loadUses(vault *store.Vault) *uses {
-	u := &uses{vault: vault, archive: store.NewArchive[usage](vault, "use"), last: map[string]map[string]time.Time{}, unsaved: map[string]bool{}}
+	u := &uses{
+		vault: vault, archive: store.NewArchive[usage](vault, "use").Called("the entries' last uses"),
+		last: map[string]map[string]time.Time{}, unsaved: map[string]bool{},
+	}
 	rows, _ := u.archive.All() // damaged bookkeeping must not keep the vault shut
 	for _, row := range rows {
 		u.last[row.Entry] = row.Last
 	}
 	return u
 }
+
+// Shelf returns where the uses are kept.
+func (u *uses) Shelf() store.Shelf { return u.archive.Shelf() }
 
 // Used notes that a server, or some other user, has just used these entries.
 func (u *uses) Used(user string, entries ...string) {

@@ -59,7 +59,7 @@ type Broker struct {
 func Load(vault *store.Vault, options Options) (*Broker, error) {
 	b := &Broker{
 		options: options, vault: vault, key: vault.Key().Derive("form binding"),
-		ledger: store.NewArchive[ledgerRow](vault, "ledger"), attended: map[Mode]int{},
+		ledger: store.NewArchive[ledgerRow](vault, "ledger").Called("the used form ids"), attended: map[Mode]int{},
 	}
 	b.life, b.stop = context.WithCancel(context.Background())
 	var errs [2]error

@@ -29,6 +29,9 @@ type ledgerRow struct {
 	Result   Result    `json:"result"`
 }
 
+// Shelf returns where the requests' ids are kept.
+func (b *Broker) Shelf() store.Shelf { return b.ledger.Shelf() }
+
 func (b *Broker) bind(parts ...[]byte) []byte {
 	digest := store.Digest(parts...)
 	mac := hmac.New(sha256.New, b.key)

@@ -12,7 +12,7 @@ import (
 
 // ownerCommands each need the passphrase. Each is given as a line that would work with it. In a line, HELD is a held call's id.
 var ownerCommands = []string{
-	"doctor", "backup copy", "import -", "call s show", "chat hello", "run --secret KEY=bank -- true", "watch", "pending", "approve HELD", "decline HELD",
+	"doctor", "backup copy", "repair", "import -", "call s show", "chat hello", "run --secret KEY=bank -- true", "watch", "pending", "approve HELD", "decline HELD",
 	"secret set bank", "secret unset bank:user", "secret import -", "secret list", "secret info bank", "secret show bank", "secret code bank",
 	"secret exempt bank", "secret delete bank", "secret restore bank", "secret purge bank",
 	"server add other -- true", "server list", "server review s --accept", "server set s --sampling", "server defaults s", "server logs s",
