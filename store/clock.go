@@ -24,7 +24,8 @@ type reading struct {
 	Leaps []leap `json:"leaps"` // oldest first; replaced, and never modified
 }
 
-// A leap is time that passed unseen, and is too long to take the clock's word for.
+// A leap is the part of a gap that is too long to take the clock's word for. The rest counts, or no
+// record would ever age in a home that is opened once a week.
 type leap struct {
 	From int64 `json:"from"`
 	To   int64 `json:"to"`
@@ -34,7 +35,7 @@ const (
 	clockItem = "clock"
 	jitter    = 2                // seconds by which the two clocks may differ unremarked
 	longGap   = 3 * 24 * 60 * 60 // a weekend asleep is less
-	maxLeaps  = 64
+	maxLeaps  = 1024             // over eight years of them; then the oldest merge, which only keeps bodies longer
 )
 
 func loadClock(v *Vault) (*Clock, error) {
@@ -68,9 +69,9 @@ func (c *Clock) look() reading {
 		for i := range now.Leaps {
 			now.Leaps[i].To = min(now.Leaps[i].To, now.Wall)
 		}
-		now.Leaps = slices.DeleteFunc(now.Leaps, func(l leap) bool { return l.To-l.From <= longGap })
+		now.Leaps = slices.DeleteFunc(now.Leaps, func(l leap) bool { return l.To <= l.From })
 	case gap > longGap:
-		if now.Leaps = append(slices.Clone(now.Leaps), leap{expected, now.Wall}); len(now.Leaps) > maxLeaps {
+		if now.Leaps = append(slices.Clone(now.Leaps), leap{expected + longGap, now.Wall}); len(now.Leaps) > maxLeaps {
 			now.Leaps[1].From, now.Leaps = now.Leaps[0].From, now.Leaps[1:]
 		}
 	case gap <= jitter:

@@ -64,17 +64,17 @@ func TestNoJumpOfTheClockLengthensASpan(t *testing.T) {
 	}
 }
 
-func TestAClockFarAheadDropsNothingEarly(t *testing.T) {
+func TestAClockFarAheadDropsAtMostThreeDaysEarly(t *testing.T) {
 	const years = 50 * 365 * day
 	for name, ahead := range map[string]func(*machine){
 		"while unlocked": func(m *machine) { m.set(years) },
 		"while locked":   func(m *machine) { m.restart(t, years) },
-		"and corrected":  func(m *machine) { m.restart(t, years); m.restart(t, -years) },
-		"many times": func(m *machine) {
-			for range 2 * maxLeaps {
-				m.set(4 * day)
-				m.Clock.Lost()
+		"and corrected many times": func(m *machine) {
+			for range 5 {
+				m.restart(t, years)
+				m.restart(t, -years)
 			}
+			m.run(3 * day) // which the others have gained
 		},
 	} {
 		m := newMachine(t)
@@ -87,10 +87,24 @@ func TestAClockFarAheadDropsNothingEarly(t *testing.T) {
 		}
 		ahead(m)
 		wantDropped(0)
-		m.run(27 * day)
+		m.run(24 * day)
 		m.restart(t, 2*day) // a weekend, which counts
 		wantDropped(0)
 		m.run(2 * day)
 		wantDropped(5)
+	}
+}
+
+func TestRecordsAgeInAHomeThatIsOpenedOnceAWeek(t *testing.T) {
+	for _, days := range []int64{31, 365, 3*maxLeaps + 10} {
+		m := newMachine(t)
+		check(t, m.Commit(nil, m.Retain(days)))
+		for week := int64(1); week <= days/3+1; week++ {
+			m.set(7 * day)
+			check(t, m.DropBodies(m.wall))
+			if dropped := m.Retention().Dropped > 0; dropped != (3*week > days && week <= maxLeaps) {
+				t.Fatalf("%d days, in week %d: dropped is %v", days, week, dropped)
+			}
+		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 	Declined  Outcome = "declined"
 	Expired   Outcome = "expired"
 	Repeated  Outcome = "repeated" // a repeat that collected an earlier call's result
-	Changed   Outcome = "changed"  // not a call: a change to policy or the vault
+	Changed   Outcome = "changed"  // not a call: a change to policy or the vault, or the start of a run
 	Damaged   Outcome = "damaged"  // never stored: a row that does not match its link
 )
 

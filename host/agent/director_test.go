@@ -8,6 +8,7 @@ import (
 	"wicket/host/catalog"
 	"wicket/host/gate"
 	"wicket/host/mcplet"
+	"wicket/store"
 )
 
 const (
@@ -83,6 +84,29 @@ func TestTheDirectorGivesTasksOnlyToTheSchedulesAgents(t *testing.T) {
 		r.wantCycles("error NOT_FOUND", 1)
 		if runs := got(r.Runs(10)); len(runs) != 1 {
 			t.Errorf("the runs are %+v", runs)
+		}
+	})
+}
+
+func TestARunIsCountedOnceByHowItEnds(t *testing.T) {
+	onFakeClock(t, midnight, func(t *testing.T, r *rig) {
+		began := time.Now()
+		got(r.Ask("worker", "Work.", nil))
+		r.pass(time.Minute)
+		if counts := got(r.vault.Count(store.Filter{}, []time.Time{began, time.Now()}))[0]; len(counts) != 1 || counts[store.OK] != 1 {
+			t.Errorf("the counts are %v", counts)
+		}
+	})
+}
+
+func TestARunWhoseResultIsLostIsNotRepeated(t *testing.T) {
+	onFakeClock(t, midnight, func(t *testing.T, r *rig) {
+		id := got(r.Ask("worker", "Work.", nil))
+		r.pass(time.Minute)
+		r.commit(r.finished.Delete(id)) // as a repair would
+		again := r.send(r.life, Summary{ID: id, Agent: "worker", Senders: []string{gate.OwnerName}}, "Work.", nil, nil)
+		if <-again.done; again.last.Status != Failure || again.last.Code != gate.CodeUnknown {
+			t.Errorf("the repeat gives %+v", again.last)
 		}
 	})
 }

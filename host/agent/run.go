@@ -75,8 +75,9 @@ func (s *Summary) end(cause error) {
 	}
 }
 
+// A start is no call, so that each run counts once, by how it ends.
 var outcomes = map[Status]store.Outcome{
-	Running: store.Pending, Success: store.OK, Failure: store.Error, Timeout: store.Expired, Cancelled: store.Cancelled, Partial: store.Error,
+	Running: store.Changed, Success: store.OK, Failure: store.Error, Timeout: store.Expired, Cancelled: store.Cancelled, Partial: store.Error,
 }
 
 // recordServer stands where a record of a call has its server.

@@ -109,14 +109,17 @@ func TestAScheduledPaymentParksOutlastsACrashAndRunsOnce(t *testing.T) {
 	}
 
 	var story []string
-	for _, r := range slices.DeleteFunc(s.Records(), func(r store.Record) bool { return r.Tool == "director" && r.Outcome == store.Refused }) { // skipped cycles
+	records := slices.DeleteFunc(harness.Ask[[]store.Record](s.Owner, "record.list", store.Filter{Limit: store.MaxRecords}), func(r store.Record) bool {
+		return r.Outcome == store.Changed && r.Profile != "agent" || r.Tool == "director" && r.Outcome == store.Refused // policy, and skipped cycles
+	})
+	for _, r := range slices.Backward(records) {
 		story = append(story, strings.TrimSpace(fmt.Sprintln(r.Profile, r.Caller, r.Server, r.Tool, r.Outcome, r.Factor)))
 	}
-	wantSame(t, "the audit log", strings.Join(story, "\n"), `agent director agents director pending
-agent director agents reader pending
+	wantSame(t, "the audit log", strings.Join(story, "\n"), `agent director agents director changed
+agent director agents reader changed
 agent reader billing list_invoices ok
 agent director agents reader ok
-agent director agents payer pending
+agent director agents payer changed
 agent payer billing prepare_payment ok
 agent payer billing pay_invoice ok passkey
 agent director agents payer ok
