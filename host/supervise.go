@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,8 +26,8 @@ func (s *spell) newSupervisor() *upstream.Supervisor {
 			// If this fails, the gate still compares each call's pin with the connection's own.
 			_ = s.offered(server, catalog.Listing{Offer: offer, Removed: removed})
 		},
-		Asked: func(server, caller string, question upstream.Question) (func() error, func(error) error) {
-			return s.gate.Asked(server, caller, question)
+		Asked: func(ctx context.Context, server, caller string, question upstream.Question) (func() error, func(error) error) {
+			return s.gate.Asked(ctx, server, caller, question)
 		},
 		Changed: func() {
 			s.host.gateway.Refresh()

@@ -11,9 +11,9 @@ import (
 // Asked records a server's question to a caller. As with an action, sending writes an intent ahead of it;
 // ended writes the outcome, or why the question was refused.
 //
-// Past the server's allowance, sending waits. A refusal would be a wrong answer to one that is only
+// Past the server's allowance, sending waits, until ctx ends. A refusal would be a wrong answer to one that is only
 // busy, and a shared record would let a question hide in a flood.
-func (g *Gate) Asked(server, caller string, question upstream.Question) (sending func() error, ended func(refusal error) error) {
+func (g *Gate) Asked(ctx context.Context, server, caller string, question upstream.Question) (sending func() error, ended func(refusal error) error) {
 	client, _ := g.Catalog.Clients.Get(caller)
 	intent := store.Record{Profile: Profile(client), Caller: caller, Server: server, Tool: question.Method, Outcome: store.Unknown, Detail: "Asked by the server"}
 	f := g.floodOf(source{server: server})
@@ -22,8 +22,10 @@ func (g *Gate) Asked(server, caller string, question upstream.Question) (sending
 	}
 	r := intent
 	sending = func() error {
-		if f.questions.Wait(g.life) != nil {
-			return context.Cause(g.life)
+		if !question.Earned { // or a server that asks for the roots in each call would get one call a second
+			if err := f.questions.Wait(ctx); err != nil {
+				return err
+			}
 		}
 		err := g.Write(&intent, false)
 		if err == nil {

@@ -27,6 +27,7 @@ type relay struct {
 	rooting     chan struct{}                 // closes when its first question for roots is answered
 	asksAgain   chan struct{}                 // if set, closes when that question comes
 	missedRoots atomic.Bool                   // it asked when a modern client could not answer
+	earned      atomic.Int64                  // callers' requests, less the questions that were [Question.Earned]
 	logLevel    string                        // as set on a legacy server
 	listens     map[string]*listening         // by URI, on a modern server
 }
@@ -170,9 +171,12 @@ func (c *Conn) ask(ctx context.Context, caller *Caller, questions []Question) []
 		if question.Params.Kind() != '{' {
 			question.Params = []byte("{}")
 		}
-		questions[i] = Question{string(c.redactText([]byte(question.Key))), question.Method, c.Redact(question.Params), func() error { return nil }}
+		questions[i] = Question{Key: string(c.redactText([]byte(question.Key))), Method: question.Method, Params: c.Redact(question.Params), Sending: func() error { return nil }}
 		if survey := caller != nil && name == ""; !survey && wire.Questions[question.Method] != "" {
-			sending, ended := c.options.Asked(c.server.Name, name, questions[i])
+			if questions[i].Earned = c.relay.earned.Add(-1) >= 0; !questions[i].Earned {
+				c.relay.earned.Add(1)
+			}
+			sending, ended := c.options.Asked(ctx, c.server.Name, name, questions[i])
 			questions[i].Sending, endings = sending, append(endings, ended)
 		}
 	}

@@ -33,6 +33,9 @@ const maxRounds = 32
 // response, which is not yet redacted. Questions that the server has on the way go to the caller.
 // After an error for which [NotSent] is false, the server may or may not have acted.
 func (c *Conn) Request(ctx context.Context, caller *Caller, r Request) (wire.Message, error) {
+	if caller != nil {
+		c.relay.earned.Add(1)
+	}
 	if !c.modern.Load() {
 		r.Header = nil
 		if caller != nil {

@@ -37,6 +37,8 @@ type Question struct {
 	Params jsontext.Value
 	// Sending records the question. A [Peer] calls it before its caller hears of that, and gives up after an error.
 	Sending func() error
+	// Earned is set for as many questions as the server has had requests from callers, each of which has a record too.
+	Earned bool
 }
 
 // A Session is one caller's use of servers. It gets its own process of each, which ends with it.

@@ -29,7 +29,7 @@ type Options struct {
 	Offered func(server string, offer Offer, removed []string)
 	// Asked records a server's question to a caller: sending before the caller gets it, and ended with why it
 	// was refused if it was. After an error the caller does not get the question, or the server the answer.
-	Asked func(server, caller string, question Question) (sending func() error, ended func(refusal error) error)
+	Asked func(ctx context.Context, server, caller string, question Question) (sending func() error, ended func(refusal error) error)
 	// Withheld is told that a server was not run in a session's folder.
 	Withheld func(server, folder string)
 	// Changed is told that a session has gained or lost a connection, or that one's tools have changed.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -59,6 +60,19 @@ func TestWhatAServerSaysReachesItsCallerAlone(t *testing.T) {
 			p.wantRecords(name, store.OK, "roots/list", "sampling/createMessage", "elicitation/create")
 		}
 	})
+}
+
+func TestAServerThatAsksForTheRootsInEachCallIsNotSlowed(t *testing.T) {
+	t.Parallel()
+	p := newPairing(t, wire.Legacy, wire.Modern)
+	p.route("a")
+	ada, began := p.dial("ada", "/a"), time.Now()
+	for range 140 { // as a flood, the last 40 would take a second each
+		harness.WantIn(t, ada.call("ask", featureInput{Ask: "roots"}), `ada\"`)
+	}
+	if took := time.Since(began); took > 30*time.Second {
+		t.Errorf("the calls took %v", took)
+	}
 }
 
 func TestAChangeOfRootsReachesOnlyTheClientsOwnProcess(t *testing.T) {

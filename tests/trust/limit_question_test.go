@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"sync"
@@ -28,7 +29,7 @@ func TestAServersQuestionsCannotFillTheLog(t *testing.T) {
 		g := gate.New(gate.Parts{Vault: vault, Entries: must(entries.Load(vault)), Catalog: must(catalog.Load(vault)), Recorded: func() {}})
 		began := time.Now()
 		ask := func(server, params string) {
-			sending, ended := g.Asked(server, "editor", upstream.Question{Method: "roots/list", Params: []byte(params)})
+			sending, ended := g.Asked(t.Context(), server, "editor", upstream.Question{Method: "roots/list", Params: []byte(params)})
 			succeed(t, errors.Join(sending(), ended(nil)))
 		}
 		kept := func(server string) (records, bytes int) {
@@ -47,10 +48,16 @@ func TestAServersQuestionsCannotFillTheLog(t *testing.T) {
 			t.Errorf("in %v it had %d records, with %d bytes", time.Since(began), records, bytes)
 		}
 
+		left, leave := context.WithCancel(t.Context())
+		time.AfterFunc(time.Millisecond, leave)
+		if sending, _ := g.Asked(left, "eager", "editor", upstream.Question{Method: "roots/list"}); sending() == nil {
+			t.Error("a question waited on after its call had ended")
+		}
+
 		var asking sync.WaitGroup
 		for range 150 {
 			asking.Go(func() {
-				_, ended := g.Asked("refused", "editor", upstream.Question{Method: "sampling/createMessage"})
+				_, ended := g.Asked(t.Context(), "refused", "editor", upstream.Question{Method: "sampling/createMessage"})
 				if err := ended(errors.New("sampling is off")); err != nil {
 					t.Error(err)
 				}
