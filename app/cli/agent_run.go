@@ -43,19 +43,24 @@ func (c *cli) startRun(operation string, input any, wait bool) error {
 
 // awaitRun leaves the run going if the command is interrupted.
 func (o owner) awaitRun(run host.Identified) error {
+	stop := progress("Running")
+	defer func() { stop() }()
 	for before := agent.Running; ; {
 		var t agent.Timeline
 		if err := o.call("run.show", run, &t); err != nil {
 			return err
 		}
 		if !t.Ended.IsZero() {
+			stop()
 			if err := o.showRun(&t); err != nil || t.Status == agent.Success {
 				return err
 			}
 			return fmt.Errorf("the run ended as %s: %s", t.Status, t.Problem)
 		}
 		if t.Status == agent.Parked && before != agent.Parked {
+			stop()
 			fmt.Fprintf(os.Stderr, "Run %s waits for you. Answer in Wicket, or with `wicket watch`.\n", run.ID)
+			stop = progress("Waiting for its end")
 		}
 		select {
 		case <-time.After(250 * time.Millisecond):

@@ -35,7 +35,7 @@ func (c *cli) askCommand() *cobra.Command {
 		Short: "Ask the owner for a credential or an operation, in a form",
 		Long: "Sends an LSFA request with the client's token in WICKET_TOKEN, waits, and prints the result as JSON. The result never\n" +
 			"holds a value. The exit code is 0 only for accepted. An interrupt cancels the request.",
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			a := asker{cli: c, token: strings.TrimSpace(os.Getenv(tokenVariable)), known: lsfa.Heading(nil)}
 			switch {

@@ -41,7 +41,7 @@ func (c *cli) exportCommand() *cobra.Command {
 		if in.Path, err = filepath.Abs(in.Path); err != nil {
 			return err
 		}
-		done, err := fetch[host.Exported](c, "record.save", in)
+		done, err := await[host.Exported](c, "Exporting", "record.save", in)
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (c *cli) verifyCommand() *cobra.Command {
 			}
 			in.Checkpoint = &text
 		}
-		v, err := fetch[host.Verified](c, "record.verify", in)
+		v, err := await[host.Verified](c, "Checking the log", "record.verify", in)
 		if err != nil {
 			return err
 		}

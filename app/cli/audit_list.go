@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -26,41 +24,6 @@ func filterFlags(cmd *cobra.Command, filter *store.Filter) {
 func timeFlags(cmd *cobra.Command, filter *store.Filter) {
 	cmd.Flags().Func("since", "only those from this `time` on: "+moments, moment(&filter.Since))
 	cmd.Flags().Func("until", "only those before this `time`", moment(&filter.Until))
-}
-
-func listed[T ~string](values []T) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ")
-}
-
-func oneOf[T ~string](value *T, values ...T) func(string) error {
-	return func(text string) error {
-		if *value = T(text); !slices.Contains(values, *value) {
-			return fmt.Errorf("it takes one of: %s", listed(values))
-		}
-		return nil
-	}
-}
-
-const moments = "2027-01-31, '2027-01-31 14:00' or RFC 3339, or an age such as 90m, 12h or 7d"
-
-// moment reads a time, which is local unless it has a zone.
-func moment(value *time.Time) func(string) error {
-	return func(text string) (err error) {
-		for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.DateTime, time.RFC3339} {
-			if *value, err = time.ParseInLocation(layout, text, time.Local); err == nil {
-				return nil
-			}
-		}
-		if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
-			*value = time.Now().AddDate(0, 0, -int(days))
-			return nil
-		}
-		age, err := time.ParseDuration(text)
-		if *value = time.Now().Add(-age); err != nil || age < 0 {
-			return errors.New("it takes " + moments)
-		}
-		return nil
-	}
 }
 
 func (c *cli) listRecordsCommand() *cobra.Command {

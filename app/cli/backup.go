@@ -15,9 +15,7 @@ func (c *cli) backupCommand() *cobra.Command {
 	cmd := command("backup FILE", "Write everything to one encrypted file", 1, func(args []string) error {
 		path, err := filepath.Abs(args[0])
 		if err == nil {
-			err = c.asOwner(func(o owner) error {
-				return o.await("Backing up", "backup", host.Backup{Path: path, Replace: replace}, nil)
-			})
+			_, err = await[any](c, "Backing up", "backup", host.Backup{Path: path, Replace: replace})
 		}
 		if err != nil {
 			return err

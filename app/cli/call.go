@@ -27,7 +27,7 @@ func (c *cli) callCommand() *cobra.Command {
 		Short: "Call a tool yourself",
 		Long: "Calls a tool as the owner, through the same gate as a client. An action is shown for you to confirm.\n" +
 			"ARGUMENTS is a JSON object, or - to read one from stdin.",
-		Args: cobra.RangeArgs(2, 3),
+		Args: takes(2, 3),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			call := host.ToolCall{Server: args[0], Name: args[1], Arguments: strings.Join(args[2:], "")}
 			if showSchema {

@@ -76,6 +76,7 @@ func (c *cli) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := c.openCommand()
 	root.Version, root.SilenceErrors, root.SilenceUsage = c.version, true, true
+	root.SetFlagErrorFunc(explainFlag)
 	var folder string
 	flags := root.PersistentFlags()
 	flags.StringVar(&folder, "home", "", "the data `folder` (default $WICKET_HOME, or wicket in your config folder)")
@@ -117,13 +118,7 @@ func (c *cli) root() *cobra.Command {
 func command(use, short string, count int, run func(args []string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short,
-		Args: func(cmd *cobra.Command, args []string) error {
-			// A surplus argument is not quoted, since it may be a secret.
-			if len(args) != count {
-				return fmt.Errorf("`%s` takes %s, and was given %d", cmd.CommandPath(), plural(count, "argument"), len(args))
-			}
-			return nil
-		},
+		Args: takes(count, count),
 		RunE: func(_ *cobra.Command, args []string) error { return run(args) },
 	}
 }

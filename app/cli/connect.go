@@ -28,7 +28,7 @@ func (c *cli) connectCommand() *cobra.Command {
 		Short: "Bridge a stdio client to the host",
 		Long: "The command that an AI client runs. It needs the client's token in WICKET_TOKEN, and starts the host if none is running.\n" +
 			"With SERVER it offers that server's tools under their own names; without, all tools as SERVER__TOOL.",
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			token := os.Getenv(tokenVariable)
 			if tokenFile != "" {

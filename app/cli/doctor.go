@@ -11,10 +11,7 @@ import (
 
 func (c *cli) doctorCommand() *cobra.Command {
 	cmd := command("doctor", "Check the home, the log, the factors and every server", 0, func([]string) error {
-		var findings []host.Finding
-		err := c.asOwner(func(o owner) error {
-			return o.await("Checking the log, and starting each server", "doctor", nil, &findings)
-		})
+		findings, err := await[[]host.Finding](c, "Checking the log, and starting each server", "doctor", nil)
 		if err == nil {
 			err = c.printFindings(findings)
 		}

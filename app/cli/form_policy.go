@@ -53,7 +53,7 @@ func (c *cli) installFormsCommand() *cobra.Command {
 func (c *cli) authorizeCommand() *cobra.Command {
 	var in host.NewAuthorization
 	var values, references []string
-	var lasts time.Duration
+	lasts := time.Hour
 	cmd := command("authorize CLIENT OPERATION", "Fill in and confirm one form ahead, for a client's headless request", 2, func(args []string) error {
 		var errs [2]error
 		in.Values, errs[0] = pairs("--set", "FIELD=VALUE", values)
@@ -81,7 +81,7 @@ func (c *cli) authorizeCommand() *cobra.Command {
 	preflightFlag(cmd, &in.Preflight)
 	flags.StringArrayVar(&values, "set", nil, "a value that is not secret, as `FIELD=VALUE`")
 	flags.StringArrayVar(&references, "secret", nil, "a secret from the vault, as `FIELD=ENTRY` or FIELD=ENTRY:FIELD")
-	flags.DurationVar(&lasts, "for", time.Hour, "the `time` that it lasts, up to 720h")
+	flags.Func("for", "the `time` that it lasts, up to 30d (default 1h)", span(&lasts))
 	flags.BoolVar(&in.Auto, "auto", false, "also serve presentation auto, while you are at neither the window nor a terminal")
 	return cmd
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -31,7 +32,7 @@ func (c *cli) grantCommands() *cobra.Command {
 		}
 		return c.report(added, "Granted. To end it, run `wicket grant revoke %s`.", added.ID)
 	})
-	add.Args, flags = cobra.MinimumNArgs(3), addGrantFlags(add)
+	add.Args, flags = takes(3, math.MaxInt), addGrantFlags(add)
 	add.Long = "Confirms calls ahead: for a time, for a number of calls, or until you revoke it. Each is still recorded.\n" +
 		"A grant never covers a strict tool, and ends for a tool whose definition changes."
 	list := list(c, "List the live grants", "grant.list", "No grants. Add one with `wicket grant add CLIENT SERVER TOOL --for 1h`.",
@@ -65,7 +66,7 @@ type grantFlags struct {
 func addGrantFlags(cmd *cobra.Command) *grantFlags {
 	flags := cmd.Flags()
 	f := &grantFlags{given: flags.Changed}
-	flags.DurationVar(&f.time, "for", 0, "grant for this `time`, such as 30m or 8h")
+	flags.Func("for", "grant for this `time`, such as 30m, 8h or 7d", span(&f.time))
 	flags.Int64Var(&f.count, "count", 0, "grant at most `N` calls")
 	flags.BoolVar(&f.untilRevoked, "until-revoked", false, "grant with no limit of time or count")
 	flags.StringArrayVar(&f.under, "under", nil, "grant only where an argument is a path under an absolute folder, as `ARG=FOLDER`")

@@ -14,7 +14,7 @@ func (c *cli) modelCommands() *cobra.Command {
 	list := list(c, "List the models", "model.list", "No models. Find a local one with `wicket model detect`.", "NAME\tURL\tID\tKEY\tCONTEXT",
 		func(m agent.Model) []string { return []string{m.Name, m.URL, m.ID, m.Key, strconv.Itoa(m.Context)} })
 	check := command("check NAME", "Ask a model's endpoint which models it has", 1, func(args []string) error {
-		ids, err := fetch[[]string](c, "model.check", host.Named{Name: args[0]})
+		ids, err := await[[]string](c, "Asking "+args[0], "model.check", host.Named{Name: args[0]})
 		if err != nil {
 			return err
 		}

@@ -135,6 +135,12 @@ func fetch[Result any](c *cli, name string, input any) (result Result, err error
 	return result, err
 }
 
+// await is fetch for an operation that may be slow.
+func await[Result any](c *cli, doing, name string, input any) (result Result, err error) {
+	err = c.asOwner(func(o owner) error { return o.await(doing, name, input, &result) })
+	return result, err
+}
+
 // change runs one operation as the owner, and says what it did.
 func (c *cli) change(name string, input any, format string, args ...any) error {
 	if _, err := fetch[any](c, name, input); err != nil {

@@ -59,7 +59,7 @@ func (c *cli) rootsCommand() *cobra.Command {
 // settingCommand returns a command that shows one setting, after any change. For --none, change is given "".
 func (c *cli) settingCommand(use, short string, change func(string) (host.NewSettings, error), show func(host.Settings) string) *cobra.Command {
 	var none bool
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+	cmd := &cobra.Command{Use: use, Short: short, Args: takes(0, 1), RunE: func(_ *cobra.Command, args []string) error {
 		if none && len(args) > 0 {
 			return usagef("give --none or a value, not both")
 		}

@@ -59,6 +59,11 @@ func TestBadInputGetsANextStepAndChangesNothing(t *testing.T) {
 		{"pin set", "123", failed, "PIN", "6 to 64"},
 		{"passphrase", "the first of\ntwo long lines\n", failed, "more than one line", "keep only the passphrase"},
 		{"approve absent", "", failed, `no confirmation "absent"`, "wicket pending"},
+		{"audit list --limit many", "", usage, `--limit takes a whole number, not "many"`, "wicket audit list --help"},
+		{"server set notes --shared=maybe", "", usage, "--shared takes true or false", "wicket server set --help"},
+		{"grant add editor", "", usage, "takes at least 3 arguments", "CLIENT SERVER TOOL"},
+		{"grant add editor notes look --for soon", "", usage, `"soon"`, "7d"},
+		{"grant add absent notes look --for 7d", "", failed, `no client "absent"`, "wicket client"},
 		{"audit list --outcome fine", "", usage, "--outcome", "refused"},
 	} {
 		result := w.Command(strings.Fields(c.line)...).AsOwner().Input(c.stdin).Run().WantFailure(c.cause, c.next)

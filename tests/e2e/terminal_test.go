@@ -15,6 +15,7 @@ func TestColourAndProgressAreOnlyForATerminal(t *testing.T) {
 	doctor := func() *harness.Command { return w.Command("doctor").AsOwner().With("TERM=xterm", "NO_COLOR=") }
 
 	doctor().OnTerminal().Expect("starting each server… 0s", " \r", "\x1b[32mok")
+	w.Command("audit", "verify").AsOwner().OnTerminal().Expect("Checking the log… 0s", " \r", "The log is whole")
 	piped := doctor().Run()
 	harness.WantIn(t, piped.Stdout, "notes")
 	harness.WantNotIn(t, piped.Stdout+piped.Stderr, "\x1b", "\r", "…")
