@@ -90,6 +90,13 @@ func launch(b *testing.B, cmd *exec.Cmd, port string) (took time.Duration, stop 
 	return 0, nil
 }
 
+func startLocked(b *testing.B, w *harness.Wicket) time.Duration {
+	port := freePort(b)
+	took, stop := launch(b, exec.Command(w.Binary, "serve", "--home", w.Home, "--listen", "127.0.0.1:"+port), port)
+	stop()
+	return took
+}
+
 // stock stores random keys in the vault.
 func stock(w *harness.Wicket, count int) {
 	var file strings.Builder
@@ -172,13 +179,14 @@ func BenchmarkGateway(b *testing.B) {
 
 	row, flush := table("", "Floor", "Wicket", "to floor", "2026-07-28", "to floor", "supergateway", "to floor")
 	defer flush()
-	var loaded float64
+	var loaded, most float64
 	for _, l := range loads() {
 		these := targets
 		if len(l.params) > 100_000 {
 			these = targets[:3] // the peer refuses a request over 100 kB
 		}
 		p50s, rates := compare(b, l, these...)
+		most = max(most, memory(b, w.Host.PID()))
 		cells := []any{l.name}
 		for i := range these {
 			if l.callers > 1 {
@@ -190,6 +198,7 @@ func BenchmarkGateway(b *testing.B) {
 		row(append(cells[:2:2], cells[3:]...)...)
 	}
 	row("Memory, idle and loaded", "", fmt.Sprintf("%.0f and %.0f MiB", idle, loaded))
+	row("Memory, the most after any load", "", fmt.Sprintf("%.0f MiB", most))
 
 	connect := exec.Command(w.Binary, "connect", "bench", "--home", w.Home)
 	connect.Env = append(os.Environ(), "WICKET_TOKEN="+token)
@@ -207,10 +216,7 @@ func BenchmarkGateway(b *testing.B) {
 		port := freePort(b)
 		took, stop := launch(b, exec.Command(floor, port, server, "1000"), port)
 		stop()
-		floors = append(floors, took)
-		took, stop = launch(b, exec.Command(w.Binary, "serve", "--home", w.Home, "--listen", "127.0.0.1:"+port), port)
-		stop()
-		wickets = append(wickets, took)
+		floors, wickets = append(floors, took), append(wickets, startLocked(b, w))
 	}
 	row("Start, locked", median(floors), median(wickets), times(median(wickets), median(floors)))
 }
@@ -232,4 +238,23 @@ func BenchmarkSecrets(b *testing.B) {
 			row(l.name, p50s[0], p50s[1], times(p50s[1], p50s[0]))
 		}
 	}
+}
+
+// BenchmarkGrowth shows what ten times as large a call costs. Its text goes to the server and comes back.
+func BenchmarkGrowth(b *testing.B) {
+	w, token := gateway(b, program(b, "server"), 200)
+	w.Serve("--passphrase-file", w.PassphraseFile)
+	wicket := overHTTP(b, "wicket", w.URL+"/mcp/bench", token)
+	row, flush := table("", "1 MiB", "10 MiB", "")
+	defer flush()
+	grow := func(name string, text func(size int) string) {
+		echo := func(size int) time.Duration {
+			p50s, _ := compare(b, load{name, "tools/call", call("echo", text(size)), size * 9 / 10, 1}, wicket)
+			return p50s[0]
+		}
+		small, large := echo(1<<20), echo(10<<20)
+		row(name, small, large, times(large, small))
+	}
+	grow("Prose", sample.Prose)
+	grow("Escaped code", sample.Code)
 }

@@ -99,12 +99,17 @@ func cpu(b *testing.B, pid int) (total time.Duration) {
 
 func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	w, token := furnish(b, server, scale)
+	var starts []time.Duration
+	for range 9 {
+		starts = append(starts, startLocked(b, w))
+	}
 	w.Serve()
-	timings = append(timings, timing{"Unlock", timed(1, func() { w.Unlock() })})
+	timings = append(timings, timing{"Start, locked", median(starts)}, timing{"Unlock", timed(1, func() { w.Unlock() })})
 	time.Sleep(time.Second)
 	before := cpu(b, w.Host.PID())
 	time.Sleep(3 * time.Second)
 	timings = append(timings, timing{"CPU in 3 s of idling", cpu(b, w.Host.PID()) - before})
+	timings = append(timings, timing{"Memory, idle", fmt.Sprintf("%.0f MiB", memory(b, w.Host.PID()))})
 	operation := func(name, op string, input any, count int) {
 		timings = append(timings, timing{name, timed(count, func() { w.Do(op, input, nil) })})
 	}
@@ -130,7 +135,10 @@ func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	verifying := timed(3, func() { w.Do("record.verify", nil, nil) })
 	timings = append(timings, timing{"Verify the log", fmt.Sprintf("%.0f records/s", float64(100_000*scale)/verifying.Seconds())})
 	timings = append(timings, timing{"wicket status", timed(9, func() { w.Command("status").Run().WantOK() })})
-	timings = append(timings, timing{"wicket audit list, with its Argon2", timed(3, func() { w.CLI("audit", "list") })})
+	for _, command := range []string{"server list", "tool list", "secret list", "audit list", "audit verify"} {
+		timings = append(timings, timing{"wicket " + command + ", with its Argon2", timed(3, func() { w.CLI(strings.Fields(command)...) })})
+	}
+	timings = append(timings, timeClient(b, w, token, scale)...)
 
 	send, _ := overHTTP(b, "wicket", w.URL+"/mcp/s0", token).dial(load{})
 	var shown, answered []time.Duration
@@ -155,10 +163,28 @@ func timeOwner(b *testing.B, server string, scale int) (timings []timing) {
 	return append(timings, timing{"A held call is listed", median(shown)}, timing{"From its confirmation to its result", median(answered)})
 }
 
-// BenchmarkOwner times the owner's operations, at the usual size and at ten times that.
+// timeClient times what a client asks of all the servers at once.
+func timeClient(b *testing.B, w *harness.Wicket, token string, scale int) (timings []timing) {
+	ask := func(token string, l load) {
+		p50, _ := l.run(b, overHTTP(b, "wicket", w.URL+"/mcp", token), round)
+		timings = append(timings, timing{l.name, p50})
+	}
+	ask(token, load{"MCP: list every tool", "tools/list", "{}", 80_000 * scale, 1})
+	ask(token, load{"MCP: a small call", "tools/call", call("s0__echo", "hello"), 0, 1})
+	searcher := w.AddClient("searcher")
+	w.Do("client.set", host.ClientSettings{Name: "searcher", Compact: new(true)}, nil)
+	ask(searcher, load{"MCP: search the tools", "tools/call", `{"name":"search_tools","arguments":{"query":"collection title"}}`, 3000, 1})
+	return timings
+}
+
+// BenchmarkOwner times the owner's operations and a client's, at the usual size and at ten times that.
 func BenchmarkOwner(b *testing.B) {
 	server := program(b, "server")
-	usual, large := timeOwner(b, server, 1), timeOwner(b, server, 10)
+	atBothSizes(func(scale int) []timing { return timeOwner(b, server, scale) })
+}
+
+func atBothSizes(measure func(scale int) []timing) {
+	usual, large := measure(1), measure(10)
 	row, flush := table("", "Usual", "Ten times")
 	defer flush()
 	for i := range usual {
