@@ -13,7 +13,7 @@ export const outcomes: Record<Outcome, { label: string; tone: Tone; meaning: str
   pending: {
     label: "Pending",
     tone: "neutral",
-    meaning: "It was still held when the caller’s wait ran out, or it is the start of an agent’s run.",
+    meaning: "It was still held when the caller’s wait ran out.",
   },
   cancelled: { label: "Cancelled", tone: "neutral", meaning: "The caller gave up." },
   declined: { label: "Declined", tone: "neutral", meaning: "You declined it, and nothing was run." },
@@ -23,7 +23,11 @@ export const outcomes: Record<Outcome, { label: string; tone: Tone; meaning: str
     tone: "neutral",
     meaning: "It collected an earlier call’s result, and did not run again.",
   },
-  changed: { label: "Changed", tone: "neutral", meaning: "A change to policy or to the vault." },
+  changed: {
+    label: "Changed",
+    tone: "neutral",
+    meaning: "A change to policy or to the vault, or the start of an agent’s run.",
+  },
   damaged: {
     label: "Damaged",
     tone: "bad",
