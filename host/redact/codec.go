@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"regexp"
-	"slices"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,8 +21,8 @@ const (
 type codec struct {
 	lead  byte      // starts every escape
 	pairs [256]byte // what each two-byte escape means, by its second byte
-	// long decodes a longer escape at the start of src, and returns the bytes written and read.
-	long func(dst, src []byte) (wrote, read int)
+	// long decodes a longer escape at the start of src, and returns what it means and the length of both.
+	long func(src []byte) (meant [utf8.UTFMax]byte, wrote, read int)
 	cut  *regexp.Regexp // matches an escape that is cut short
 }
 
@@ -49,11 +48,9 @@ func (c *codec) through(text []byte, find func(decoded []byte) []edit) []edit {
 
 // changes reports whether text has an escape. Code is full of percent signs that start none.
 func (c *codec) changes(text []byte) bool {
-	scratch := buffers.Get().(*[]byte)
-	defer buffers.Put(scratch)
-	*scratch = slices.Grow((*scratch)[:0], utf8.UTFMax)[:utf8.UTFMax]
+	var scratch [utf8.UTFMax]byte
 	for at := bytes.IndexByte(text, c.lead); at >= 0; at = bytes.IndexByte(text, c.lead) {
-		if _, read := c.step(*scratch, text[at:]); read > 1 {
+		if _, read := c.step(scratch[:], text[at:]); read > 1 {
 			return true
 		}
 		text = text[at+1:]
@@ -103,8 +100,8 @@ func (c *codec) step(dst, src []byte) (wrote, read int) {
 			dst[0] = b
 			return 1, 2
 		}
-		if wrote, read = c.long(dst, src); read > 0 {
-			return wrote, read
+		if meant, wrote, read := c.long(src); read > 0 {
+			return copy(dst, meant[:wrote]), read
 		}
 	}
 	dst[0] = src[0]
@@ -137,26 +134,27 @@ func (c *codec) mapBack(src []byte, edits []edit) []edit {
 	return edits
 }
 
-func decodePercent(dst, src []byte) (wrote, read int) {
+func decodePercent(src []byte) (meant [utf8.UTFMax]byte, wrote, read int) {
 	b := hexNumber(src[1:], 2)
 	if b < 0 {
-		return 0, 0
+		return meant, 0, 0
 	}
-	dst[0] = byte(b)
-	return 1, 3
+	meant[0] = byte(b)
+	return meant, 1, 3
 }
 
-func decodeUnicode(dst, src []byte) (wrote, read int) {
+func decodeUnicode(src []byte) (meant [utf8.UTFMax]byte, wrote, read int) {
 	r := codeUnit(src)
 	if r < 0 {
-		return 0, 0
+		return meant, 0, 0
 	}
-	if utf16.IsSurrogate(r) {
+	if read = 6; utf16.IsSurrogate(r) {
 		if r = utf16.DecodeRune(r, codeUnit(src[6:])); r != utf8.RuneError {
-			return utf8.EncodeRune(dst, r), 12
+			read = 12
 		}
 	}
-	return utf8.EncodeRune(dst, r), 6
+	wrote = utf8.EncodeRune(meant[:], r)
+	return meant, wrote, read
 }
 
 // codeUnit reads the \uXXXX at the start of src, or returns -1.
