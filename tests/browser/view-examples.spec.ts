@@ -39,6 +39,7 @@ const examples: Record<string, { tool: string; values?: object; use: typeof useC
     async use(view) {
       await expect(view.getByText("M11")).toBeVisible();
       await changes(view, () => view.getByRole("combobox").last().selectOption("weekly"));
+      await expect(view.getByText("M11")).toBeVisible(); // again, once the new figures have come
     },
   },
   "customer-segmentation": {
