@@ -18,10 +18,7 @@ import (
 // RunPath takes a client's [gate.Command], and answers with lines of [RunEvent].
 const RunPath = "/run"
 
-const (
-	maxCommand = 1 << 20
-	unlockWait = 50 * time.Second
-)
+const maxCommand = 1 << 20
 
 // A RunEvent has one of its fields set. An exit code or an error is the last.
 type RunEvent struct {
@@ -59,7 +56,7 @@ func (h *Host) serveRun(w http.ResponseWriter, r *http.Request) {
 		return response.Flush()
 	}
 
-	s := h.unlockedBy(r.Context(), time.Now().Add(unlockWait))
+	s := h.unlockedBy(r.Context(), time.Now().Add(gate.UsualPatience))
 	if s == nil {
 		_ = send(RunEvent{Error: mcplet.Errorf(gate.CodeLocked, "Not run: Wicket is locked. Ask the owner to unlock it, then repeat this command.")})
 		return

@@ -101,7 +101,7 @@ func (o Owner) checkUsers(old, next entries.Entry) error {
 }
 
 func (o Owner) entryChange(name, title string, entry entries.Entry) change {
-	users := slices.Concat(o.users()[entry.Name], o.otherHolders(entry.Name))
+	users := slices.Concat(o.users()[entry.Name], o.otherHolders()[entry.Name])
 	return change{
 		name: name, summary: titled(title+entry.Name, "Given to", strings.Join(users, ", ")),
 		writes: one(o.entries.Put(entry.Name, entry)),

@@ -36,10 +36,10 @@ type Use struct {
 // Entries lists the entries, those in the trash too.
 func (o Owner) Entries() []Entry {
 	var list []Entry
-	users := o.users()
+	users, others := o.users(), o.otherHolders()
 	for _, e := range o.entries.All() {
 		entry := Entry{Name: e.Name, Updated: e.Updated, Trashed: e.Trashed, Exempt: e.Exempt, Servers: users[e.Name]}
-		entry.Holders = slices.Concat(entry.Servers, o.otherHolders(e.Name))
+		entry.Holders = slices.Concat(entry.Servers, others[e.Name])
 		for _, field := range e.Fields {
 			if field.Secret {
 				field.Value = ""
@@ -55,15 +55,16 @@ func (o Owner) Entries() []Entry {
 	return list
 }
 
-// otherHolders returns what is given an entry, beside servers.
-func (s *spell) otherHolders(entry string) (holders []string) {
+// otherHolders returns what is given each entry, beside servers.
+func (s *spell) otherHolders() map[string][]string {
+	holders := map[string][]string{}
 	for _, m := range s.models.All() {
-		if name, _ := entries.Split(m.Key); name == entry {
-			holders = append(holders, "model "+m.Name)
-		}
+		entry, _ := entries.Split(m.Key)
+		holders[entry] = append(holders[entry], "model "+m.Name)
 	}
-	if proxy := s.currentSettings().proxy(); slices.Contains(proxy.Entries(), entry) {
-		holders = append(holders, proxy.Name)
+	proxy := s.currentSettings().proxy()
+	for _, entry := range proxy.Entries() {
+		holders[entry] = append(holders[entry], proxy.Name)
 	}
 	return holders
 }

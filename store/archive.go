@@ -1,7 +1,5 @@
 package store
 
-import "database/sql"
-
 // An Archive holds items of one kind that can be too many for memory, such as used request ids.
 // Each is encrypted and bound to its row. The first read after unlocking checks all of the kind, and
 // so does every [Archive.All]. If one was edited, added, deleted or put back, they fail.
@@ -93,12 +91,7 @@ func (a Archive[T]) read(check rigour, clause string, args ...any) (values []T, 
 		return nil, errClosed
 	}
 	var found sum
-	err = a.vault.db.each("SELECT seq, id, sealed FROM archive WHERE shelf = ? "+clause, append([]any{a.shelf}, args...), func(rows *sql.Rows) error {
-		var seq int64
-		var id, sealed sql.RawBytes
-		if err := rows.Scan(&seq, &id, &sealed); err != nil {
-			return err
-		}
+	err = a.vault.eachRow(a.shelf, clause, args, func(seq int64, id, sealed []byte) error {
 		var value T
 		plain, err := a.vault.sealer.open(sealed, archivePlace(a.shelf, id))
 		if err == nil && decode(plain, &value) == nil {

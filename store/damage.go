@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -63,12 +62,7 @@ func (s Shelf) Mend() Change { return Change{shelf: []byte(s.id), mends: true} }
 
 // sift returns the sum of a shelf's readable rows, and the places of the others. The caller holds db.mu.
 func (v *Vault) sift(shelf []byte) (s sum, unreadable []int64, err error) {
-	err = v.db.each("SELECT seq, id, sealed FROM archive WHERE shelf = ?", []any{shelf}, func(rows *sql.Rows) error {
-		var seq int64
-		var id, sealed sql.RawBytes
-		if err := rows.Scan(&seq, &id, &sealed); err != nil {
-			return err
-		}
+	err = v.eachRow(shelf, "", nil, func(seq int64, id, sealed []byte) error {
 		if _, err := v.sealer.open(sealed, archivePlace(shelf, id)); err == nil {
 			s.flip(v.rowMAC(seq, shelf, id, sealed))
 		} else {

@@ -29,15 +29,24 @@ func (v *Vault) putSum(shelf []byte, s sum) Change {
 	return v.sums.Put(hex.EncodeToString(shelf), s).public()
 }
 
-// addRows flips the rows that a clause selects into s, and returns the last one's id. The caller holds db.mu.
-func (v *Vault) addRows(s *sum, shelf []byte, clause string, args ...any) (last []byte, err error) {
-	err = v.db.each("SELECT seq, id, sealed FROM archive WHERE shelf = ? "+clause, append([]any{shelf}, args...), func(rows *sql.Rows) error {
+// eachRow visits the rows of a shelf that a clause selects. Their bytes last only for the visit. The caller holds db.mu.
+func (v *Vault) eachRow(shelf []byte, clause string, args []any, visit func(seq int64, id, sealed []byte) error) error {
+	return v.db.each("SELECT seq, id, sealed FROM archive WHERE shelf = ? "+clause, append([]any{shelf}, args...), func(rows *sql.Rows) error {
 		var seq int64
 		var id, sealed sql.RawBytes
-		err := rows.Scan(&seq, &id, &sealed)
+		if err := rows.Scan(&seq, &id, &sealed); err != nil {
+			return err
+		}
+		return visit(seq, id, sealed)
+	})
+}
+
+// addRows flips the rows that a clause selects into s, and returns the last one's id. The caller holds db.mu.
+func (v *Vault) addRows(s *sum, shelf []byte, clause string, args ...any) (last []byte, err error) {
+	err = v.eachRow(shelf, clause, args, func(seq int64, id, sealed []byte) error {
 		s.flip(v.rowMAC(seq, shelf, id, sealed))
 		last = append(make([]byte, 0, len(id)), id...)
-		return err
+		return nil
 	})
 	return last, err
 }

@@ -10,6 +10,7 @@ import (
 	"wicket/app/api"
 	"wicket/host"
 	"wicket/host/confirm"
+	"wicket/tests/harness"
 )
 
 // A standing is what a caller has. Each may do all that those before it may.
@@ -166,7 +167,7 @@ func TestEveryOperationIsRefusedBelowItsStandingAndWorksAtIt(t *testing.T) {
 	try(session, "server.set", host.ServerSettings{Name: "other", Deny: folder})
 	try(session, "server.restart", `{"name":"other"}`)
 	try(session, "server.remove", `{"name":"other"}`)
-	try(withPIN, "server.add", `{"name":"web","url":"`+authorizer(t)+`"}`)
+	try(withPIN, "server.add", `{"name":"web","url":"`+harness.Authorizer(t)+`"}`)
 	try(withPIN, "server.signin", `{"name":"web"}`)
 	try(session, "server.signout", `{"name":"web"}`)
 

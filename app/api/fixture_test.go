@@ -20,6 +20,7 @@ import (
 	"wicket/host/loopback"
 	"wicket/host/passkey"
 	"wicket/tests/authenticator"
+	"wicket/tests/harness"
 )
 
 // The demo starts its own program as `demo server NAME FOLDER`, which here is the test binary.
@@ -106,7 +107,7 @@ func (w *wicket) call(ctx context.Context, token string, factor host.Proof, name
 			use = func(at authenticator.Page) error { return w.key.Enrol(at, page.Code) }
 		}
 		if page.Port != 0 {
-			use = func(authenticator.Page) error { return visit(page.URL) }
+			use = func(authenticator.Page) error { return harness.Visit(page.URL) }
 		}
 		if err := use(authenticator.Page(page.URL)); err != nil {
 			w.t.Errorf("%s: %v", name, err)

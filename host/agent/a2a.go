@@ -68,11 +68,7 @@ var requestSchema = sync.OnceValues(func() (*schema.Schema, error) {
 			"type":"object","required":["role","content"],"properties":{"role":{"enum":["system","user","assistant"]},"content":` + text + `}}}}}}}`))
 })
 
-const (
-	maxRequest = 1 << 20
-	// patience is how long a request waits, as many clients give up at a minute. A repeat goes on waiting.
-	patience = 50 * time.Second
-)
+const maxRequest = 1 << 20
 
 // A2A serves external agents: POST /a2a takes a task, GET /a2a lists the cards, and GET /a2a/{agent} has one.
 type A2A struct {
@@ -157,7 +153,7 @@ func readTask(body io.Reader) (request taskRequest, _ error) {
 }
 
 func (a A2A) task(w http.ResponseWriter, r *http.Request) {
-	until := time.Now().Add(patience)
+	until := time.Now().Add(gate.UsualPatience) // a repeat goes on waiting
 	f := a.Unlocked(r.Context(), time.Time{})
 	client, ok := a.admit(w, r, f)
 	if !ok {

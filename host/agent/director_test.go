@@ -178,7 +178,7 @@ func TestASlowTaskIsPendingAndOneSenderHasSixteenAtMost(t *testing.T) {
 		want := func(message int, status Status, code string) {
 			t.Helper()
 			request := taskRequest{envelope: envelope{MessageID: strings.Repeat("0", message), RecipientID: "worker"}}
-			if run := r.serve(t.Context(), peer, request, time.Now().Add(patience)); run.Status != status || run.Code != code {
+			if run := r.serve(t.Context(), peer, request, time.Now().Add(gate.UsualPatience)); run.Status != status || run.Code != code {
 				t.Errorf("message %d got %+v, want %s %s", message, run.Summary, status, code)
 			}
 		}

@@ -57,6 +57,9 @@ type Call struct {
 	Refused *mcplet.Error
 }
 
+// UsualPatience is how long a caller is kept waiting for the owner, since many clients give up at a minute.
+const UsualPatience = 50 * time.Second
+
 const toolCall = "tools/call"
 
 // Parts are what a Gate works with.

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"wicket/host/catalog"
+	"wicket/host/gate"
 	"wicket/host/upstream"
 	"wicket/host/wire"
 )
@@ -66,8 +67,8 @@ var patient = map[string]time.Duration{
 	"gemini-cli-mcp-client": 9 * time.Minute,
 }
 
-// patience returns how long a held call may wait. Many clients give up at 60 s.
+// patience returns how long a held call may wait.
 func patience(clientInfo jsontext.Value) time.Duration {
 	info, _ := wire.Split(clientInfo, 1)
-	return cmp.Or(patient[info.Text("name")], 50*time.Second)
+	return cmp.Or(patient[info.Text("name")], gate.UsualPatience)
 }

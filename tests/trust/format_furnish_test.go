@@ -2,9 +2,6 @@ package trust
 
 import (
 	"errors"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"testing"
@@ -40,24 +37,8 @@ func furnishFactors(t *testing.T, w *harness.Wicket) {
 }
 
 func furnishSignIn(t *testing.T, w *harness.Wicket) {
-	mux := http.NewServeMux()
-	for path, reply := range map[string]string{"/register": `{"client_id":"id"}`, "/token": `{"access_token":"a sample token","refresh_token":"another"}`} {
-		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprint(w, reply)
-		})
-	}
-	mux.HandleFunc("/authorize", func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=code&state="+r.FormValue("state"), http.StatusFound)
-	})
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	w.API.OnPage = func(page passkey.Page) {
-		response, err := http.Get(page.URL)
-		succeed(t, err)
-		response.Body.Close()
-	}
-	w.Do("server.add", map[string]string{"name": "web", "url": server.URL}, nil)
+	w.API.OnPage = func(page passkey.Page) { succeed(t, harness.Visit(page.URL)) }
+	w.Do("server.add", map[string]string{"name": "web", "url": harness.Authorizer(t)}, nil)
 	w.Do("server.signin", host.Named{Name: "web"}, nil)
 }
 

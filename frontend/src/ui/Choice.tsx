@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
-import { Problem } from "./Notice";
+import { Labelled } from "./Field";
 
 export interface Option<T> {
   value: T;
@@ -31,8 +31,7 @@ export function named(names: string[]): Option<string>[] {
 export function Select<T extends string>({ label, value, options, hint, error, onChange }: SelectProps<T>) {
   const id = useId();
   return (
-    <div class="field">
-      <label for={id}>{label}</label>
+    <Labelled id={id} label={label} hint={hint} error={error}>
       <select
         id={id}
         value={value}
@@ -47,12 +46,7 @@ export function Select<T extends string>({ label, value, options, hint, error, o
           </option>
         ))}
       </select>
-      {(hint || error) && (
-        <div id={`${id}-about`} class="about">
-          {error ? <Problem message={error} /> : hint}
-        </div>
-      )}
-    </div>
+    </Labelled>
   );
 }
 

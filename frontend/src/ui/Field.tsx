@@ -28,7 +28,7 @@ interface Props {
 export const verbatim = { spellcheck: false, autocapitalize: "off", autocorrect: "off" } as const;
 
 /** The label above a control, and its hint or its error below. */
-function Labelled(props: Pick<Props, "label" | "hint" | "error"> & { id: string; children: ComponentChildren }) {
+export function Labelled(props: Pick<Props, "label" | "hint" | "error"> & { id: string; children: ComponentChildren }) {
   const { id, label, hint, error, children } = props;
   return (
     <div class="field">

@@ -1,4 +1,4 @@
-package api_test
+package harness
 
 import (
 	"fmt"
@@ -7,10 +7,10 @@ import (
 	"testing"
 )
 
-// authorizer returns the URL of a server that signs anyone in, at the default endpoints of 2025-03-26.
-func authorizer(t *testing.T) string {
+// Authorizer returns the URL of a server that signs anyone in, at the default endpoints of 2025-03-26.
+func Authorizer(t testing.TB) string {
 	mux := http.NewServeMux()
-	for path, reply := range map[string]string{"/register": `{"client_id":"id"}`, "/token": `{"access_token":"token"}`} {
+	for path, reply := range map[string]string{"/register": `{"client_id":"id"}`, "/token": `{"access_token":"a sample token","refresh_token":"another"}`} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, reply)
@@ -24,7 +24,8 @@ func authorizer(t *testing.T) string {
 	return server.URL
 }
 
-func visit(page string) error {
+// Visit loads a page and follows its redirects, which is all that an [Authorizer] asks of a browser.
+func Visit(page string) error {
 	response, err := http.Get(page)
 	if err != nil {
 		return err
