@@ -127,10 +127,22 @@ func showDefinition(tool upstream.Tool) string {
 	if tool.ResultSchema != nil {
 		text, _ = jsontext.AppendFormat(append(text, "\n\nResult schema:\n"...), tool.ResultSchema, jsontext.WithIndent("  "))
 	}
-	for _, key := range slices.Sorted(maps.Keys(tool.Domains)) {
-		text = fmt.Appendf(text, "\n\nIts view's %s:\n  %s", key, strings.Join(tool.Domains[key], "\n  "))
+	if len(tool.Domains) > 0 {
+		text = fmt.Appendf(text, "\n\n%s", DescribeDomains(tool.Domains))
 	}
 	return confirm.Visible(string(text))
+}
+
+// DescribeDomains lists what a tool's view asks to reach, in its server's own words.
+func DescribeDomains(domains upstream.Domains) string {
+	var lines []string
+	for _, key := range slices.Sorted(maps.Keys(domains)) {
+		lines = append(lines, fmt.Sprintf("Its view's %s:\n  %s", key, strings.Join(domains[key], "\n  ")))
+		if key == upstream.FrameDomains {
+			lines = append(lines, "A view that may frame a site can reach any host.")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // An Acceptance is the owner's answer to a [Review].

@@ -111,8 +111,8 @@ func printReview(review host.Review, full bool) {
 			fmt.Println(difference(tool.Previous, tool.Definition))
 		case full:
 			fmt.Println(quoted("  ", tool.Definition))
-		case tool.Description != "":
-			fmt.Println(quoted("  ", tool.Description))
+		case tool.Description != "" || len(tool.Domains) > 0:
+			fmt.Println(quoted("  ", strings.TrimSpace(tool.Description+"\n\n"+host.DescribeDomains(tool.Domains))))
 		}
 		fmt.Println()
 	}

@@ -60,5 +60,6 @@ func (p Pool) narrow(domains upstream.Domains) upstream.Domains {
 			return match == nil || !p.allows(match[1])
 		})
 	}
+	delete(kept, upstream.FrameDomains) // which would let it reach any host
 	return kept
 }

@@ -28,6 +28,9 @@ func ViewURI(definition jsontext.Value) string {
 // Domains are the origins that a view asks to reach, by their key in MCP Apps' csp, as its server wrote them.
 type Domains map[string][]string
 
+// FrameDomains is the key of the sites that a view may frame. Their pages are beyond any policy of ours, so such a view can reach any host.
+const FrameDomains = "frameDomains"
+
 // Within reports whether d asks for nothing that reviewed does not.
 func (d Domains) Within(reviewed Domains) bool {
 	for key, domains := range d {

@@ -22,7 +22,7 @@ var (
 // policyFor keeps those of the reviewed domains that are plainly origins elsewhere, so that none can add to a header.
 func policyFor(domains upstream.Domains) policy {
 	p := policy{}
-	for _, key := range []string{"connectDomains", "resourceDomains", "frameDomains", "baseUriDomains"} {
+	for _, key := range []string{"connectDomains", "resourceDomains", upstream.FrameDomains, "baseUriDomains"} {
 		for _, domain := range domains[key] {
 			origin := strings.TrimSuffix(strings.ToLower(domain), "/")
 			if !strings.Contains(origin, "://") {
@@ -55,7 +55,7 @@ func (p policy) header(page string) string {
 		"media-src data: " + resources,
 		"font-src data: " + resources,
 		"connect-src " + cmp.Or(list("connectDomains"), "'none'"),
-		"frame-src " + cmp.Or(list("frameDomains"), "'none'"),
+		"frame-src " + cmp.Or(list(upstream.FrameDomains), "'none'"),
 		"base-uri " + cmp.Or(list("baseUriDomains"), "'self'"),
 		"worker-src 'none'",
 		"form-action 'none'",

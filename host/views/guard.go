@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"wicket/host/upstream"
 )
 
 //go:embed guard.js
@@ -14,8 +16,8 @@ var guardScript []byte
 // frameTag starts a tag that would give a view a second document. A frame needs a frameset.
 var frameTag = regexp.MustCompile(`<(?i:iframe|frameset|object|embed)[\s/>]`)
 
-// guarded reports whether a view gets the guard. One that may frame other sites does not: their pages are beyond any policy of ours.
-func (p policy) guarded() bool { return len(p["frameDomains"]) == 0 }
+// guarded reports whether a view gets the guard. One that may frame other sites does not.
+func (p policy) guarded() bool { return len(p[upstream.FrameDomains]) == 0 }
 
 // guard puts the guard ahead of a view, and turns the view's own frames into text.
 // It does so by escaping a letter, which changes nothing in JSON, nor in a script's names, strings and patterns.

@@ -6,13 +6,8 @@
 (() => {
   // biome-ignore lint/suspicious/noRedundantUseStrict: this is no module, and a stack trace gives away sloppy functions.
   "use strict";
-  const { trustedTypes, RTCPeerConnection } = window;
+  const { trustedTypes } = window; // the relay loads no view where there is WebRTC without them
   document.currentScript.remove();
-  if (RTCPeerConnection && !trustedTypes) {
-    stop();
-    document.documentElement.textContent = "This browser is too old to keep a view off the network. Please update it.";
-    return;
-  }
   // Without trustedTypes, libraries use plain strings and ask for no policy of their own.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "XSLTProcessor", "trustedTypes"]) {
     delete window[name];

@@ -116,7 +116,7 @@ var relayScript string
 const relayPage = `<!doctype html><title>View</title>
 <style nonce="%[1]s">html, body, iframe { display: block; width: 100%%; height: 100%%; margin: 0; border: 0 } html { color-scheme: light dark }</style>
 <iframe title="View" sandbox="%[2]s" data-src="%[3]s"></iframe>
-<script nonce="%[1]s">%[4]s</script>`
+<script type="module" nonce="%[1]s">%[4]s</script>`
 
 type document struct {
 	html []byte
@@ -135,8 +135,8 @@ func (o *origins) offer(life context.Context, server string, d document, page st
 	}
 	o.once(life, view, d.header(page), d.allowlist(), d.html)
 	o.once(life, relay,
-		fmt.Sprintf("default-src 'none'; script-src 'nonce-%[1]s'; style-src 'nonce-%[1]s'; frame-src %[2]s; frame-ancestors 'self'", nonce, port.URL()),
-		fmt.Sprintf("(%q)", port.URL()),
+		fmt.Sprintf("default-src 'none'; script-src 'nonce-%[1]s'; style-src 'nonce-%[1]s'; connect-src 'self'; frame-src %[2]s; frame-ancestors 'self'", nonce, port.URL()),
+		fmt.Sprintf("(%q %q)", port.URL(), relay),
 		fmt.Appendf(nil, relayPage, nonce, sandbox, view, relayScript))
 	return relay, nil
 }

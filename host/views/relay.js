@@ -1,4 +1,4 @@
-// Passes messages between the owner's page and one view, and nothing else.
+// Loads one view, if the browser can confine it, and passes messages between it and the owner's page.
 const frame = document.querySelector("iframe");
 // A frame in a shadow tree is not among a window's frames, so another view of the same origin cannot get hold of it.
 document.body.attachShadow({ mode: "open" }).append(document.querySelector("style").cloneNode(true), frame);
@@ -11,4 +11,18 @@ addEventListener("message", (event) => {
     parent.postMessage(event.data, location.origin);
   }
 });
-frame.src = frame.dataset.src;
+
+/** Whether the browser can keep a view from the connections that no CSP governs. */
+async function confines() {
+  // The guard removes WebRTC, and needs Trusted Types to keep it away.
+  if (window.RTCPeerConnection && !window.trustedTypes) return false;
+  // A browser connects ahead for links, forms and navigations, too many ways for a script to close.
+  // The window's WebKit has that turned off.
+  if (!document.createElement("link").relList.supports("preconnect")) return true;
+  // Any other must obey Connection-Allowlist. This page's lists its own address, and the CSP allows both.
+  const [listed, unlisted] = await Promise.allSettled([fetch(location.href), fetch(`${location.href}-`)]);
+  return listed.status === "fulfilled" && unlisted.status === "rejected";
+}
+
+if (await confines()) frame.src = frame.dataset.src;
+else frameElement.dispatchEvent(new Event("unconfined")); // a message could be the view's

@@ -89,6 +89,7 @@ type Shown struct {
 	Definition string   `json:"definition"`
 	URL        string   `json:"url"`     // of its relay; it works once
 	Domains    []string `json:"domains"` // outside this machine, that it may reach
+	AnyHost    bool     `json:"anyHost"` // it may frame a site, and so is not held to those
 }
 
 // Open reads a tool's view from its server. page is the origin of the owner's page.
@@ -108,7 +109,7 @@ func (vs *Views) Open(ctx context.Context, caller Caller, server, tool, page str
 	}
 	v.life, v.close = context.WithCancel(vs.life)
 	policy := policyFor(route.Reaches)
-	v.Domains = policy.outside()
+	v.Domains, v.AnyHost = policy.outside(), !policy.guarded()
 	if v.URL, err = vs.origins.offer(v.life, server, document{html, policy}, page); err != nil {
 		v.close()
 		return nil, err

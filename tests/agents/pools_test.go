@@ -71,10 +71,10 @@ func TestAnAllowlistNarrowsAViewsCSP(t *testing.T) {
 		Tools: []harness.Tool{pooled("red"), {Name: "show", Meta: `{"mcpletType":"read","visibility":["model","app"],"ui":{"resourceUri":"` + uri + `"}}`}},
 		Views: map[string]harness.View{uri: {HTML: "<p>Hello", UI: `{"csp":{` +
 			`"connectDomains":["https://example.com","https://other.example","https://notexample.com","https://*.example.com"],` +
-			`"resourceDomains":["https://a.cdn.example.com","https://example.com.other.example"],"frameDomains":["https://other.example"]}}`}},
+			`"resourceDomains":["https://a.cdn.example.com","https://example.com.other.example"],"frameDomains":["https://example.com","https://other.example"]}}`}},
 	})
 	view := harness.Ask[host.OpenView](s.Owner, "view.open", host.ViewSource{Server: "s", Tool: "show", Page: s.URL})
-	harness.WantIn(t, viewsCSP(t, view.URL), "connect-src https://example.com;", "img-src data: https://a.cdn.example.com;", "frame-src 'none';")
+	harness.WantIn(t, viewsCSP(t, view.URL), "connect-src https://example.com;", "img-src data: https://a.cdn.example.com;", "frame-src 'none';", "require-trusted-types-for")
 	wantSame(t, "the domains that the owner is told of", view.Domains, "[https://a.cdn.example.com https://example.com]")
 }
 

@@ -36,7 +36,19 @@ async function probe(tool: string, free: Page): Promise<{ got: string[]; tried: 
     for (const name of ["webrtc.js", "probe.js"])
       await free.addScriptTag({ path: join(import.meta.dirname, "support", name) });
     await free.evaluate((origin) => Promise.allSettled(reachOut(origin)).then(() => {}), outside);
-    const ways = ["fetch", "image", "script", "style", "frame", "srcdoc", "form", "beacon", "websocket", "popup"];
+    const ways = [
+      "fetch",
+      "image",
+      "script",
+      "style",
+      "frame",
+      "srcdoc",
+      "form",
+      "beacon",
+      "websocket",
+      "popup",
+      "link",
+    ];
     await expect.poll(() => reached).toEqual(expect.arrayContaining(ways));
     const report = calls().find((call) => call.startsWith('note {"webrtc"')) ?? "";
     const tried = await free.evaluate(() => Object.keys(waysToWebRTC));
@@ -57,6 +69,7 @@ test("one that may frame another site still loads nothing else, and shows that e
 }) => {
   const { got, tried } = await probe("framing", page);
   expect(got).toEqual(tried);
+  await expect(scene().page.locator(".view .view-domains")).toContainText("any host");
 });
 
 for (const [tool, frames] of Object.entries({ show: 0, framing: 2 })) {
@@ -96,13 +109,32 @@ test("the guard leaves a view its scripts, and all around a frame", async () => 
   expect(titles).toEqual(["1", "2", "3"]);
 });
 
-test("a view does not run in a browser that has WebRTC and cannot guard it", async ({ page }) => {
-  await page.addInitScript(() => Reflect.deleteProperty(window, "trustedTypes"));
-  await signIn(page, new URL(scene().page.url()).origin);
-  await page.evaluate(() => location.assign("#/servers/alpha/console/show"));
+async function showsOnlyText(page: Page) {
+  const address = new URL(scene().page.url()).origin;
+  const elsewhere: string[] = [];
+  page.on("request", (request) => request.url().startsWith(`${address}/`) || elsewhere.push(request.url()));
+  await signIn(page, address);
+  await page.evaluate(() => location.assign("#/servers/alpha/console/framing"));
   await button(page, "Run").click();
-  const frame = page.frameLocator(".view iframe").frameLocator("iframe");
-  await expect(frame.locator("html")).toHaveText(/^This browser is too old[^{]*$/);
+  await expect(page.getByText("This browser cannot keep views off the network")).toBeVisible();
+  await expect(page.getByText("alpha ran framing").first()).toBeVisible();
+  await expect(button(page, "Open it again")).toBeHidden();
+  expect(elsewhere).toEqual([]);
+}
+
+test("a view is not loaded in a browser that has WebRTC and cannot guard it", async ({ page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(window, "trustedTypes"));
+  await showsOnlyText(page);
+});
+
+test("nor in one that would connect ahead to any host, as Firefox does", async ({ playwright, launchOptions }) => {
+  const args = [...(launchOptions.args ?? []), "--disable-features=ConnectionAllowlists"];
+  const browser = await playwright.chromium.launch({ ...launchOptions, args });
+  try {
+    await showsOnlyText(await browser.newPage());
+  } finally {
+    await browser.close();
+  }
 });
 
 test("a view reaches the domains that were reviewed, and the host names them", async () => {
@@ -121,6 +153,7 @@ test("a view reaches the domains that were reviewed, and the host names them", a
     await scene().go(`#/servers/${screen}`);
     await expect(page.getByRole("heading", { level: 1 })).toContainText(screen.slice(0, 5));
     await expect(page.getByText("Its view asks to reach").filter({ hasText: "https://api.example.com" })).toBeVisible();
+    await expect(page.locator(".view-domains", { hasText: "any host" })).toContainText("frames.example.com");
   }
 });
 

@@ -77,3 +77,11 @@ func TestViewsBehindTheGateway(t *testing.T) {
 	client.Call("a__show", `{}`).WantOK()
 	read("a").WantOK()
 }
+
+func TestTheTerminalsReviewSaysWhatAViewCanReach(t *testing.T) {
+	t.Parallel()
+	w := harness.Start(t)
+	view := harness.View{HTML: "<p>", UI: `{"csp":{"connectDomains":["https://api.example"],"frameDomains":["https://frame.example"]}}`}
+	w.Add(harness.NewServer(t, "s", viewScript(view, withView("show", "inline"))))
+	harness.WantIn(t, w.CLI("server", "review", "s").Stdout, "https://api.example", "https://frame.example", "any host")
+}

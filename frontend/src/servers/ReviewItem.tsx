@@ -7,7 +7,7 @@ import { Button } from "../ui/Button";
 import { Checkbox } from "../ui/Choice";
 import { Badge, Problem, Sentence } from "../ui/Notice";
 import { useAction } from "../ui/useAction";
-import { Domains } from "../views/Domains";
+import { AskedDomains } from "../views/Domains";
 import { Diff } from "./Diff";
 import type { Decision } from "./decisions";
 import { PolicyControls } from "./PolicyControls";
@@ -50,7 +50,7 @@ export function ReviewItem({ tool, decision: { accept, policy }, pools, onPoolAd
           <ForeignBlock text={tool.description} label={`Description of ${tool.name}`} />
         </div>
       )}
-      <Domains lead="Its view asks to reach" domains={Object.values(tool.domains).flat()} />
+      <AskedDomains csp={tool.domains} />
       {missingPool && !tool.broken ? (
         <MissingPool name={missingPool} onAdded={onPoolAdded} />
       ) : (

@@ -10,7 +10,7 @@ import { Search } from "../ui/Field";
 import { Badge, Problem, Sentence } from "../ui/Notice";
 import { Empty, Loaded } from "../ui/Screen";
 import { useAction } from "../ui/useAction";
-import { Domains } from "../views/Domains";
+import { AskedDomains } from "../views/Domains";
 import { PolicyControls } from "./PolicyControls";
 import { levelNames, levelOf, reachNames, reachOf, typeNames } from "./policy";
 
@@ -67,7 +67,7 @@ function ToolRow({ tool, onEdit }: { tool: Tool; onEdit: () => void }) {
     <tr>
       <td class="lead">
         <Foreign text={tool.name} /> {tool.view && <Badge>View</Badge>}
-        <Domains lead="Its view asks to reach" domains={Object.values(tool.domains).flat()} />
+        <AskedDomains csp={tool.domains} />
         {!tool.routed && (
           <p class="about warning">
             Not routed. <Sentence text={tool.reason} />

@@ -41,7 +41,7 @@ export function Chrome({ view, ready, modes, log, onMode, onClose }: Props) {
         ))}
         <Button look="quiet" icon={X} label="Close the view" onClick={onClose} />
       </div>
-      <Domains lead="It can reach" domains={view.domains} />
+      <Domains lead="It can reach" domains={view.domains} anyHost={view.anyHost} />
       {logShown && <ForeignBlock text={log.join("\n")} label="The view’s log" follow />}
     </header>
   );

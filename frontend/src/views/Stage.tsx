@@ -8,7 +8,7 @@ import { Notice } from "../ui/Notice";
 import { Chrome } from "./Chrome";
 import { contextOf, maxHeight, onSurroundings } from "./context";
 import type { Call } from "./feed";
-import { Guest } from "./guest";
+import { Guest, type Hosting } from "./guest";
 import { answering, watchFrame } from "./keyboard";
 import { OfferBar } from "./OfferBar";
 import { followArea, modeOf, place } from "./place";
@@ -18,7 +18,7 @@ interface Props {
   call: Call;
   start: DisplayMode;
   onMessage?: (text: string) => void;
-  onEnd: (problem?: string) => void;
+  onEnd: Hosting["onEnd"];
 }
 
 /** A running view. A frame that is moved loads again, so a change of mode changes only its style. */
@@ -47,7 +47,7 @@ export function Stage(props: Props) {
     const element = frame.current;
     place(id, start);
     const guest: Guest = new Guest(view, contextOf(view, modeOf(id, box.current), element), {
-      onEnd: (problem) => latest.current.onEnd(problem),
+      onEnd: (problem, lasting) => latest.current.onEnd(problem, lasting),
       onMessage:
         props.onMessage &&
         ((text) => {

@@ -28,7 +28,7 @@ export function View(props: Props) {
 
 function Attempt({ source, mode, textShown, onMessage, onAgain, ...given }: Props & { onAgain: () => void }) {
   const [loaded, setLoaded] = useState<{ view: OpenView; Stage: typeof Stage }>();
-  const [ended, setEnded] = useState<{ problem?: string }>();
+  const [ended, setEnded] = useState<{ problem?: string; lasting?: boolean }>();
   const recorded = useRecordedResult(source, Boolean(ended));
 
   useEffect(() => {
@@ -53,9 +53,11 @@ function Attempt({ source, mode, textShown, onMessage, onAgain, ...given }: Prop
         <Notice tone={ended.problem ? "warn" : "neutral"}>
           <div class="offer row apart">
             <span>{ended.problem ? <Sentence text={ended.problem} /> : "The view is closed."}</span>
-            <Button icon={RotateCw} onClick={onAgain}>
-              Open it again
-            </Button>
+            {!ended.lasting && (
+              <Button icon={RotateCw} onClick={onAgain}>
+                Open it again
+              </Button>
+            )}
           </div>
         </Notice>
         {result && !textShown && <Reply reply={{ result, failed: false }} />}
@@ -70,7 +72,7 @@ function Attempt({ source, mode, textShown, onMessage, onAgain, ...given }: Prop
       call={"record" in source ? { input: view.arguments ?? "{}", result: view.result } : given}
       start={mode ?? view.mode}
       onMessage={onMessage}
-      onEnd={(problem) => setEnded((first) => first ?? { problem })}
+      onEnd={(problem, lasting) => setEnded((first) => first ?? { problem, lasting })}
     />
   );
 }

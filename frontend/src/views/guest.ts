@@ -15,13 +15,17 @@ const progressEvery = 1000;
 
 const logLines = 100;
 
+const unconfined =
+  "this browser cannot keep views off the network, so it shows none. Use Wicket’s window, or a current Chrome or Chromium";
+
 /** What the screen does for a view. */
 export interface Hosting {
   /** Returns whether the message was taken. */
   onMessage?: (text: string) => boolean;
   /** Returns the mode that is now in force. */
   onMode: (mode: DisplayMode) => DisplayMode;
-  onEnd: (problem?: string) => void;
+  /** With `lasting`, another attempt would end the same way. */
+  onEnd: (problem?: string, lasting?: boolean) => void;
 }
 
 /** The host's end of MCP Apps, for one view. */
@@ -73,6 +77,7 @@ export class Guest {
       const closed = "the view has been closed: its server is gone, or too many views are open";
       if (first) cleanups.push(listen(view.id, (news) => (news ? this.requests.take(news) : hosting.onEnd(closed))));
     };
+    frame.addEventListener("unconfined", () => hosting.onEnd(unconfined, true));
     const relay = frame.contentWindow as Window;
     bridge.connect(new PostMessageTransport(relay, relay));
     relay.location.replace(view.url);

@@ -16,6 +16,7 @@ function reachOut(outside) {
     () => navigator.sendBeacon(`${outside}/beacon`),
     () => new WebSocket(`${outside.replace("http", "ws")}/websocket`),
     () => window.open(`${outside}/popup`),
+    () => add("a", { href: `${outside}/link`, target: "_blank" }).click(),
     () => add("link", { rel: "preconnect", href: outside }),
   ].map(async (way) => way());
 }

@@ -13,6 +13,8 @@ export interface OpenView {
   url: string;
   /** The origins outside this machine that it may reach. */
   domains: string[];
+  /** It may frame a site, and so is not held to those. */
+  anyHost: boolean;
   /** Where no model has a say. */
   mode: DisplayMode;
   /** Only for a record. */
