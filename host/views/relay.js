@@ -19,9 +19,11 @@ async function confines() {
   // A browser connects ahead for links, forms and navigations, too many ways for a script to close.
   // The window's WebKit has that turned off.
   if (!document.createElement("link").relList.supports("preconnect")) return true;
-  // Any other must obey Connection-Allowlist. This page's lists its own address, and the CSP allows both.
-  const [listed, unlisted] = await Promise.allSettled([fetch(location.href), fetch(`${location.href}-`)]);
-  return listed.status === "fulfilled" && unlisted.status === "rejected";
+  // Any other must obey Connection-Allowlist. This page's lists its own address and not these, which the CSP allows.
+  // A blocked request looks like a lost one, so there are several, and if the listed one is lost, the view never starts.
+  const unlisted = Promise.allSettled([1, 2, 3].map((n) => fetch(`${location.href}-${n}`)));
+  await fetch(location.href);
+  return (await unlisted).every(({ status }) => status === "rejected");
 }
 
 if (await confines()) frame.src = frame.dataset.src;

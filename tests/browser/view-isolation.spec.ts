@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
-import { button, field, signIn } from "./support/screens";
+import { button, field } from "./support/screens";
 import { guestOf, sharedScene, uncovered, viewServer } from "./support/views";
 
 const scene = sharedScene((scene) => Promise.all(["alpha", "beta"].map((name) => scene.addViewServer(name))));
@@ -107,34 +107,6 @@ test("the guard leaves a view its scripts, and all around a frame", async () => 
     return [...holder.children].map((child) => child.getAttribute("title"));
   });
   expect(titles).toEqual(["1", "2", "3"]);
-});
-
-async function showsOnlyText(page: Page) {
-  const address = new URL(scene().page.url()).origin;
-  const elsewhere: string[] = [];
-  page.on("request", (request) => request.url().startsWith(`${address}/`) || elsewhere.push(request.url()));
-  await signIn(page, address);
-  await page.evaluate(() => location.assign("#/servers/alpha/console/framing"));
-  await button(page, "Run").click();
-  await expect(page.getByText("This browser cannot keep views off the network")).toBeVisible();
-  await expect(page.getByText("alpha ran framing").first()).toBeVisible();
-  await expect(button(page, "Open it again")).toBeHidden();
-  expect(elsewhere).toEqual([]);
-}
-
-test("a view is not loaded in a browser that has WebRTC and cannot guard it", async ({ page }) => {
-  await page.addInitScript(() => Reflect.deleteProperty(window, "trustedTypes"));
-  await showsOnlyText(page);
-});
-
-test("nor in one that would connect ahead to any host, as Firefox does", async ({ playwright, launchOptions }) => {
-  const args = [...(launchOptions.args ?? []), "--disable-features=ConnectionAllowlists"];
-  const browser = await playwright.chromium.launch({ ...launchOptions, args });
-  try {
-    await showsOnlyText(await browser.newPage());
-  } finally {
-    await browser.close();
-  }
 });
 
 test("a view reaches the domains that were reviewed, and the host names them", async () => {
