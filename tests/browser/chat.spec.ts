@@ -99,6 +99,18 @@ test("a chat streams, stops, retries, outlives its model, and is found again", a
     await expect(page.getByText("Plum 40.")).toBeInViewport();
   });
 
+  await test.step("and when a part goes as the end grows, as when a view starts to float", async () => {
+    for (const part of ["Pear 1.", "Plum 39."]) {
+      const going = await page.getByText(part).elementHandle();
+      await page.getByText("Plum 40.").evaluate((last, going) => {
+        going?.remove();
+        last.getBoundingClientRect();
+        last.style.paddingTop = `${last.clientHeight + 900}px`;
+      }, going);
+      await expect(button(page, "Retry"), part).toBeInViewport();
+    }
+  });
+
   await test.step("a model that is down, and one that answers a tool-only chat in words", async () => {
     await page.getByRole("link", { name: "New chat" }).click();
     await expect(heading(page, "New chat")).toBeVisible();

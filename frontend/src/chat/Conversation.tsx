@@ -41,7 +41,7 @@ const batch = 60;
 
 function Thread({ page, models }: { page: ChatPage; models: Model[] }) {
   const { id, messages, running } = page;
-  const { scroller, away, toEnd } = useFollow();
+  const { scroller, strut, away, toEnd } = useFollow();
   const [first, setFirst] = useState(Math.max(0, messages.length - batch));
   const [opened] = useState(() => justBegun.get(id) ?? Date.now());
   justBegun.delete(id);
@@ -82,6 +82,7 @@ function Thread({ page, models }: { page: ChatPage; models: Model[] }) {
             </div>
           )}
         </div>
+        <div ref={strut} class="strut" />
       </section>
       <Composer
         chat={id}

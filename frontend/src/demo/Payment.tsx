@@ -18,7 +18,7 @@ export function Payment({ reached }: { reached: boolean }) {
       about="Optional. A view can only ask: paying takes a passkey, which the billing server checks for itself."
       outcome={paid && "The billing server verified your passkey and paid."}
     >
-      {prepared && <View source={{ record: prepared.seq }} />}
+      {prepared && <View source={{ record: prepared.seq }} textShown />}
     </StepItem>
   );
 }
