@@ -53,15 +53,19 @@ func (g *Gate) Write(r *store.Record, synced bool, changes ...store.Change) erro
 
 // refuse records why a call did not run, and answers it.
 func (g *Gate) refuse(p *passage, why *refusal) wire.Reply {
-	r := p.record(why.outcome)
+	return p.answer(g.refused(p.record(why.outcome), why))
+}
+
+// refused completes and writes a refusal's record, and returns what its caller is to be told.
+func (g *Gate) refused(r *store.Record, why *refusal) *refusal {
 	r.Code, r.Detail = why.Code, strings.TrimPrefix(r.Detail+": "+cmp.Or(why.detail, why.Message), ": ")
 	if len(r.Arguments) > maxRefusedArguments {
 		r.Arguments = nil
 	}
 	if err := g.WriteRefusal(r); err != nil {
-		return p.answer(notRecorded("Not run", err))
+		return notRecorded("Not run", err)
 	}
-	return p.answer(why)
+	return why
 }
 
 func notRecorded(fate string, err error) *refusal {

@@ -52,14 +52,7 @@ func (g *Gate) Run(ctx context.Context, run Run) (int, *mcplet.Error) {
 	if why == nil {
 		return g.start(ctx, p, run, given, approval)
 	}
-	r := p.runRecord(why.outcome)
-	if r.Code, r.Detail = why.Code, why.Message; len(r.Arguments) > maxRefusedArguments {
-		r.Arguments = nil
-	}
-	if err := g.WriteRefusal(r); err != nil {
-		why = notRecorded("Not run", err)
-	}
-	return 0, why.Error
+	return 0, g.refused(p.runRecord(why.outcome), why).Error
 }
 
 func (p *passage) runRecord(outcome store.Outcome) *store.Record {
