@@ -17,7 +17,7 @@ test("Activity follows, charts, exports and vouches for the log", async ({ page,
   await client.call("files__list_directory", { path: "/" });
   await client.call("files__read_text_file", { path: 7 }).catch(() => {});
   await expect(rows(page, "editor")).toHaveCount(3);
-  await expect(chart).toContainText(/3 calls.*OK 1.*Not run 0.*Refused 1.*Error or unknown 1/);
+  await expect(chart).toContainText(/3 calls.*OK 1.*Not completed 0.*Refused 1.*Error or unknown 1/);
   await expect(chart.getByRole("listitem").filter({ hasText: "Refused 1" })).toHaveCount(1);
 
   await field(page, "Tool").selectOption("list_directory");

@@ -9,7 +9,7 @@ import type { Bars } from "./period";
 /** From the foot of a bar up. Each has its own fill as well as its own colour. */
 const kinds: { name: string; label: string; outcomes: Outcome[] }[] = [
   { name: "ran", label: "OK", outcomes: ["ok", "repeated"] },
-  { name: "idle", label: "Not run", outcomes: ["pending", "cancelled", "declined", "expired"] },
+  { name: "idle", label: "Not completed", outcomes: ["pending", "cancelled", "declined", "expired"] },
   { name: "refused", label: "Refused", outcomes: ["refused"] },
   { name: "failed", label: "Error or unknown", outcomes: ["error", "unknown"] },
 ];
