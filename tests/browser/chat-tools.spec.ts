@@ -5,6 +5,7 @@ import { callOf, findModel, inView, say, test } from "./support/chat";
 import { pause, toolCall } from "./support/model";
 import { button, field } from "./support/screens";
 import { expect } from "./support/test";
+import { push } from "./support/views";
 
 const pin = "246810";
 
@@ -86,11 +87,11 @@ test("a view proposes messages, and takes a derived result once that is allowed"
 
   await test.step("its message fills an empty composer, and sends nothing", async () => {
     await expect(page.getByText("There are two.")).toBeVisible();
-    await view.getByRole("button", { name: "Ask to pay INV-1042" }).click();
+    await push(view.getByRole("button", { name: "Ask to pay INV-1042" }));
     await expect(message).toHaveValue("Pay invoice INV-1042.");
     await expect(page.getByText("Read it before you send it.")).toBeVisible();
     await message.fill("Mine.");
-    await view.getByRole("button", { name: "Ask to pay INV-1057" }).click();
+    await push(view.getByRole("button", { name: "Ask to pay INV-1057" }));
     await expect(button(page, "Add it to mine")).toBeVisible();
     await expect(message).toHaveValue("Mine.");
     expect(model.asked).toHaveLength(2);
@@ -140,7 +141,7 @@ test("a view proposes messages, and takes a derived result once that is allowed"
   });
 
   await test.step("it has been consumed, so a reload reaches the server; so does an invalid result", async () => {
-    await view.getByRole("button", { name: "Reload" }).click();
+    await push(view.getByRole("button", { name: "Reload" }));
     await expect(view.getByRole("listitem")).toHaveCount(1);
     await derive({ invoices }, "Third.");
     await expect(view.getByRole("listitem")).toHaveCount(12);

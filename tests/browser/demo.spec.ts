@@ -3,6 +3,7 @@ import { inView } from "./support/chat";
 import { PasskeyTab } from "./support/passkey";
 import { button, field, rows, visit } from "./support/screens";
 import { expect, test } from "./support/test";
+import { push } from "./support/views";
 
 const pin = "246810";
 
@@ -34,7 +35,7 @@ test("the demo leads to a confirmed action, then to a strict payment from a view
 
   await test.step("the payment takes only a passkey", async () => {
     await expect(view.getByText("184.50 EUR")).toBeVisible();
-    await view.getByRole("button", { name: "Pay now" }).click();
+    await push(view.getByRole("button", { name: "Pay now" }));
     await expect(card.getByText("184.50")).toBeVisible();
     await expect(card).toBeInViewport({ ratio: 0.99 });
     await button(card, "Decline").click();

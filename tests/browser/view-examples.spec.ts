@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { expect, type Frame, type Page, test } from "@playwright/test";
-import { sharedScene } from "./support/views";
+import { push, sharedScene } from "./support/views";
 
 const scene = sharedScene(async () => {});
 
@@ -10,10 +10,10 @@ async function useClock(view: Frame, page: Page) {
   const time = view.locator("code").first();
   await expect(time).toHaveText(/^\d{4}-/);
   const first = await time.innerText();
-  await view.getByRole("button", { name: "Get Server Time" }).click();
+  await push(view.getByRole("button", { name: "Get Server Time" }));
   await expect(time).not.toHaveText(first);
   await expect(time).toHaveText(/^\d{4}-/);
-  await view.getByRole("button", { name: "Open Link" }).click();
+  await push(view.getByRole("button", { name: "Open Link" }));
   await expect(page.getByRole("region", { name: /^Request from/ })).toContainText("https://modelcontextprotocol.io/");
 }
 
@@ -63,7 +63,7 @@ const examples: Record<string, { tool: string; values?: object; use: typeof useC
     tool: "get-system-info",
     async use(view) {
       await expect(view.locator("#memory-percent")).toHaveText(/^\d+%$/); // from its app-only tool
-      await view.getByRole("button", { name: "Stop" }).click();
+      await push(view.getByRole("button", { name: "Stop" }));
       await expect(view.getByRole("button", { name: "Start" })).toBeVisible();
     },
   },
@@ -77,7 +77,7 @@ const examples: Record<string, { tool: string; values?: object; use: typeof useC
         return Boolean(gl?.getParameter(gl.CURRENT_PROGRAM));
       };
       await expect.poll(() => view.locator("canvas").evaluate(running)).toBe(true);
-      await view.locator("#fullscreen-btn").click();
+      await push(view.locator("#fullscreen-btn"));
       await expect(page.locator(".view")).toContainClass("fullscreen");
     },
   },

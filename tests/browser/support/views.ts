@@ -113,6 +113,11 @@ export async function guestOf(page: Page): Promise<Guest> {
   return new Guest(frame);
 }
 
+/** Presses a button in a view. A view resizes as it loads or comes into sight, and a click at that moment can miss. */
+export function push(button: Locator) {
+  return button.press("Enter");
+}
+
 /** Whether a click at its corners and its middle would reach the element. */
 export function uncovered(element: Locator): Promise<boolean> {
   return element.evaluate((it) => {
