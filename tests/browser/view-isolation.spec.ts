@@ -23,7 +23,7 @@ async function probe(tool: string, free: Page): Promise<{ got: string[]; tried: 
   const outside = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   try {
     // Its server asks for loopback and for "*", which it does not get.
-    const { frame } = await scene().open("alpha", tool, { outside, page: new URL(page.url()).origin });
+    const { frame } = await scene().open("alpha", tool, { outside, page: scene().origin });
     await expect.poll(calls).toContain('note {"leaving":true}');
     await expect.poll(() => frame.url()).not.toMatch(/^http:.*\/[A-Z2-7]{26}$/);
     expect(calls()).toContain('note {"worked":["own page"]}');
@@ -213,7 +213,7 @@ test("a view that takes the keyboard from a confirmation is closed, and the keyb
 
 // A browser keeps less apart within one site, and gives a frame storage even where it blocks third parties'.
 test.describe("with the page on the views' own site", () => {
-  test.beforeAll(() => scene().signIn(new URL(scene().page.url()).origin.replace("localhost", "127.0.0.1")));
+  test.beforeAll(() => scene().signIn(scene().origin.replace("localhost", "127.0.0.1")));
 
   test("a view still reaches nothing", reachesNothing);
 

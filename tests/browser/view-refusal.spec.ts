@@ -4,17 +4,14 @@ import { guestOf, sharedScene } from "./support/views";
 
 const scene = sharedScene((scene) => scene.addViewServer("alpha"));
 
-const address = () => new URL(scene().page.url()).origin;
-
 async function runInConsole(page: Page) {
-  await signIn(page, address());
-  await page.evaluate(() => location.assign("#/servers/alpha/console/framing"));
-  await button(page, "Run").click();
+  await signIn(page, scene().origin);
+  await scene().run("alpha", "framing", page);
 }
 
 async function showsOnlyText(page: Page) {
   const elsewhere: string[] = [];
-  page.on("request", (request) => request.url().startsWith(`${address()}/`) || elsewhere.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(`${scene().origin}/`) || elsewhere.push(request.url()));
   await runInConsole(page);
   await expect(page.getByText("This browser cannot keep views off the network")).toBeVisible();
   await expect(page.getByText("alpha ran framing").first()).toBeVisible();

@@ -39,8 +39,12 @@ export class Scene {
     return result;
   }
 
-  go(hash: string) {
-    return this.page.evaluate((hash) => location.assign(hash), hash);
+  get origin() {
+    return new URL(this.page.url()).origin;
+  }
+
+  go(hash: string, page = this.page) {
+    return page.evaluate((hash) => location.assign(hash), hash);
   }
 
   addViewServer(name: string) {
@@ -73,10 +77,10 @@ export class Scene {
   }
 
   /** Calls a tool in the console. */
-  async run(server: string, tool: string) {
-    await visit(this.page, "Confirmations"); // so that no earlier view is left on screen
-    await this.go(`#/servers/${server}/console/${tool}`);
-    await button(this.page, "Run").click();
+  async run(server: string, tool: string, page = this.page) {
+    await visit(page, "Confirmations"); // so that no earlier view is left on screen
+    await this.go(`#/servers/${server}/console/${tool}`, page);
+    await button(page, "Run").click();
   }
 }
 
